@@ -1,0 +1,159 @@
+// Package words gives each distinct word a dense id and counts words. It is the
+// inner loop of every stage that learns or looks up a vocabulary, so its tables
+// hold no pointers and a known word costs no allocation.
+package words
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+)
+
+// A Table numbers distinct words from 0, in the order first seen. The zero
+// value is empty. Find, Word and Len may run concurrently while nothing is added.
+type Table struct {
+	// slots is open-addressed. A slot holds a word's hash
+	// above its record's position plus one, so 0 is free.
+	slots []uint64
+	// records holds each word's id, length and bytes side by side, so that a
+	// lookup touches two cache lines. Positions count in units of recordAlign.
+	records   []byte
+	positions []uint32
+	seed      seed
+	line      splitter
+}
+
+const (
+	recordAlign  = 8
+	recordHeader = 8
+	minSlots     = 256
+)
+
+// Len returns the number of distinct words.
+func (t *Table) Len() int { return len(t.positions) }
+
+// Size returns about how many bytes the words take, for callers that bound a cache.
+func (t *Table) Size() int { return len(t.records) + 24*len(t.positions) }
+
+// Word returns the word with the given id. The caller must not change it.
+func (t *Table) Word(id uint32) []byte {
+	at := int(t.positions[id])*recordAlign + recordHeader
+	end := at + int(binary.LittleEndian.Uint32(t.records[at-4:]))
+	return t.records[at:end:end]
+}
+
+// Reset forgets every word and keeps the memory. It invalidates what Word returned.
+func (t *Table) Reset() {
+	clear(t.slots)
+	t.records, t.positions = t.records[:0], t.positions[:0]
+}
+
+// Find returns the id of a word that the table holds.
+func (t *Table) Find(word []byte) (id uint32, ok bool) {
+	if t.slots == nil {
+		return 0, false
+	}
+	return t.probe(word, t.seed.hash(word))
+}
+
+// Intern returns the word's id, adding a copy of the word if it is new.
+func (t *Table) Intern(word []byte) uint32 {
+	t.prepare()
+	hash := t.seed.hash(word)
+	if id, ok := t.probe(word, hash); ok {
+		return id
+	}
+	return t.insert(word, hash)
+}
+
+// InternLine appends the id of each word in line to ids. Runs of U+0020, and
+// nothing else, separate words. It is much faster than Intern on each word.
+func (t *Table) InternLine(ids []uint32, line []byte) []uint32 {
+	t.prepare()
+	text, bounds := t.line.split(line)
+	for ; len(bounds) >= 2; bounds = bounds[2:] {
+		start, n := int(bounds[0]), int(bounds[1]-bounds[0])
+		if n <= blockSize {
+			// Nearly always the word is known and sits in its first slot. This
+			// path settles that without a branch on the word's length.
+			a, b, c, d := load((*block)(text[start:start+blockSize]), n)
+			hash := t.seed.mix(a, b, c, d, n)
+			if slot := t.slots[int(hash)&(len(t.slots)-1)]; slot != 0 {
+				at := int(uint32(slot)-1) * recordAlign
+				record := (*[recordHeader + blockSize]byte)(t.records[at : at+recordHeader+blockSize])
+				header := binary.LittleEndian.Uint64(record[:])
+				e, f, g, h := load((*block)(record[recordHeader:]), n)
+				if (a^e)|(b^f)|(c^g)|(d^h)|(header>>32^uint64(n)) == 0 {
+					ids = append(ids, uint32(header))
+					continue
+				}
+			}
+			word := text[start : start+n]
+			id, ok := t.probe(word, hash)
+			if !ok {
+				id = t.insert(word, hash)
+			}
+			ids = append(ids, id)
+			continue
+		}
+		ids = append(ids, t.Intern(text[start:start+n]))
+	}
+	return ids
+}
+
+func (t *Table) prepare() {
+	if t.slots == nil {
+		t.slots, t.seed = make([]uint64, minSlots), newSeed()
+	}
+}
+
+func (t *Table) probe(word []byte, hash uint32) (id uint32, ok bool) {
+	mask := len(t.slots) - 1
+	for i := int(hash) & mask; t.slots[i] != 0; i = (i + 1) & mask {
+		if uint32(t.slots[i]>>32) != hash {
+			continue
+		}
+		record := t.records[int(uint32(t.slots[i])-1)*recordAlign:]
+		header := binary.LittleEndian.Uint64(record)
+		if bytes.Equal(record[recordHeader:recordHeader+header>>32], word) {
+			return uint32(header), true
+		}
+	}
+	return 0, false
+}
+
+func (t *Table) insert(word []byte, hash uint32) uint32 {
+	id, at := uint32(len(t.positions)), len(t.records)
+	size := (recordHeader + len(word) + recordAlign - 1) &^ (recordAlign - 1)
+	// The spare block lets InternLine load whole blocks from the last record.
+	if cap(t.records)-at < size+blockSize {
+		t.records = slices.Grow(t.records, max(size+blockSize, at/2))
+	}
+	t.records = t.records[:at+size]
+	binary.LittleEndian.PutUint64(t.records[at:], uint64(len(word))<<32|uint64(id))
+	copy(t.records[at+recordHeader:], word)
+	t.positions = append(t.positions, uint32(at/recordAlign))
+
+	if 2*len(t.positions) > len(t.slots) {
+		t.grow()
+	}
+	t.place(uint64(hash)<<32 | uint64(at/recordAlign+1))
+	return id
+}
+
+// grow refills in id order: early words are the frequent ones, and so keep their first slots.
+func (t *Table) grow() {
+	t.slots = make([]uint64, 2*len(t.slots))
+	for id, at := range t.positions[:len(t.positions)-1] {
+		t.place(uint64(t.seed.hash(t.Word(uint32(id))))<<32 | uint64(at+1))
+	}
+}
+
+func (t *Table) place(slot uint64) {
+	mask := len(t.slots) - 1
+	i := int(slot>>32) & mask
+	for t.slots[i] != 0 {
+		i = (i + 1) & mask
+	}
+	t.slots[i] = slot
+}
