@@ -1,0 +1,44 @@
+//go:build !purego
+
+package tensor
+
+import "golang.org/x/sys/cpu"
+
+// vectorised reports whether the assembly can run. GODEBUG=cpu.avx2=off denies it.
+func vectorised() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
+
+// tileVector computes t.rows rows against one panel.
+//
+//go:noescape
+func tileVector(t *tile)
+
+// rowVector computes one row against wideTile panels, panelStep values apart.
+//
+//go:noescape
+func rowVector(t *tile, panelStep int)
+
+// The functions below take a positive multiple of lanes values.
+
+//go:noescape
+func expVector(dst, src []float32)
+
+//go:noescape
+func sigmoidVector(dst, src []float32)
+
+//go:noescape
+func tanhVector(dst, src []float32)
+
+//go:noescape
+func addScaledVector(dst, src []float32, scale float32)
+
+//go:noescape
+func scaleVector(values []float32, scale float32)
+
+//go:noescape
+func mulElementsVector(dst, a, b []float32)
+
+//go:noescape
+func dotVector(a, b []float32) float32
+
+//go:noescape
+func adamVector(value, grad, mean, square []float32, c *adamCoefficients)

@@ -1,0 +1,196 @@
+package tensor
+
+import (
+	"fmt"
+	"sync"
+)
+
+// A product is computed in tiles that fill the vector registers, and in blocks
+// that fit the caches. Each value is one running sum over the shared dimension,
+// in order, so neither tiles nor blocks affect the result.
+const (
+	tileRows   = 6
+	tileCols   = 16
+	wideTile   = 4 // panels that a lone row multiplies at once, to hide latency
+	blockDepth = 256
+	blockRows  = 96
+)
+
+// Packed is the right operand of a product, rearranged into panels of tileCols
+// columns. Pack weights once to multiply by them many times. Goroutines may
+// share one while nobody repacks it.
+type Packed struct {
+	Rows, Cols int
+	panels     []float32
+}
+
+// Pack copies b, which may be transposed, into the layout that products read.
+func Pack(b Matrix) *Packed {
+	packed := new(Packed)
+	packed.Repack(b)
+	return packed
+}
+
+// Repack replaces the contents with b, and allocates only when it must grow.
+func (p *Packed) Repack(b Matrix) {
+	size := (b.Cols + tileCols - 1) / tileCols * tileCols * b.Rows
+	if cap(p.panels) < size {
+		p.panels = make([]float32, size)
+	}
+	p.Rows, p.Cols, p.panels = b.Rows, b.Cols, p.panels[:size]
+	for left := 0; left < b.Cols && b.Rows > 0; left += tileCols {
+		panel := p.panels[left*b.Rows:][:tileCols*b.Rows]
+		width := min(tileCols, b.Cols-left)
+		if width < tileCols {
+			clear(panel)
+		}
+		if b.transposed {
+			packColumns(panel, b.Data[left*b.Stride:], b.Stride, width)
+			continue
+		}
+		for k := range b.Rows {
+			copy(panel[k*tileCols:], b.Data[k*b.Stride+left:][:width])
+		}
+	}
+}
+
+// packColumns fills a panel from width columns, each contiguous in src.
+func packColumns(panel, src []float32, stride, width int) {
+	depth := len(panel) / tileCols
+	j := 0
+	for ; j+4 <= width; j += 4 {
+		a, b, c, d := src[j*stride:][:depth], src[(j+1)*stride:][:depth], src[(j+2)*stride:][:depth], src[(j+3)*stride:][:depth]
+		for k := range depth {
+			*(*[4]float32)(panel[k*tileCols+j:]) = [4]float32{a[k], b[k], c[k], d[k]}
+		}
+	}
+	for ; j < width; j++ {
+		for k, value := range src[j*stride:][:depth] {
+			panel[k*tileCols+j] = value
+		}
+	}
+}
+
+// Mul sets c = a·b. Either operand may be transposed; neither may overlap c.
+func Mul(c, a, b Matrix) { packAndMultiply(c, a, b, false) }
+
+// MulAdd sets c += a·b.
+func MulAdd(c, a, b Matrix) { packAndMultiply(c, a, b, true) }
+
+// MulPacked sets c = a·b, with the same bits as [Mul].
+func MulPacked(c, a Matrix, b *Packed) { multiply(c, a, b, false) }
+
+// MulAddPacked sets c += a·b, with the same bits as [MulAdd].
+func MulAddPacked(c, a Matrix, b *Packed) { multiply(c, a, b, true) }
+
+var packings = sync.Pool{New: func() any { return new(Packed) }}
+
+func packAndMultiply(c, a, b Matrix, accumulate bool) {
+	packed := packings.Get().(*Packed)
+	packed.Repack(b)
+	multiply(c, a, packed, accumulate)
+	packings.Put(packed)
+}
+
+// tile describes up to tileRows rows of a product against one panel. The
+// assembly reads its fields by name.
+type tile struct {
+	a, b, c          []float32
+	rows, depth      int
+	aRow, aCol, cRow int // steps, in values
+	accumulate       bool
+}
+
+func multiply(c, a Matrix, b *Packed, accumulate bool) {
+	if c.transposed || a.Cols != b.Rows || c.Rows != a.Rows || c.Cols != b.Cols {
+		panic(fmt.Sprintf("tensor: cannot multiply %dx%d by %dx%d into %dx%d", a.Rows, a.Cols, b.Rows, b.Cols, c.Rows, c.Cols))
+	}
+	if c.Rows == 0 || c.Cols == 0 {
+		return
+	}
+	if a.Cols == 0 {
+		if !accumulate {
+			c.Zero()
+		}
+		return
+	}
+	t := tile{cRow: c.Stride}
+	t.aRow, t.aCol = a.steps()
+	// The kernels do not check bounds.
+	_, _ = a.Data[(a.Rows-1)*t.aRow+(a.Cols-1)*t.aCol], c.Data[(c.Rows-1)*c.Stride+c.Cols-1]
+
+	for k := 0; k < a.Cols; k += blockDepth {
+		t.depth, t.accumulate = min(blockDepth, a.Cols-k), accumulate || k > 0
+		for top := 0; top < c.Rows; top += blockRows {
+			t.multiplyBlock(c.Data[top*c.Stride:], a.Data[top*t.aRow+k*t.aCol:], b, k, min(blockRows, c.Rows-top))
+		}
+	}
+}
+
+// multiplyBlock multiplies some rows of a by the rows of b from k onwards.
+func (t *tile) multiplyBlock(c, a []float32, b *Packed, k, rows int) {
+	left := 0
+	for ; rows == 1 && vectorised() && left+wideTile*tileCols <= b.Cols; left += wideTile * tileCols {
+		t.a, t.b, t.c = a, b.panels[left*b.Rows+k*tileCols:], c[left:]
+		rowVector(t, b.Rows*tileCols)
+	}
+	for ; left < b.Cols; left += tileCols {
+		t.b = b.panels[left*b.Rows+k*tileCols:]
+		for i := 0; i < rows; i += tileRows {
+			t.a, t.c, t.rows = a[i*t.aRow:], c[i*t.cRow+left:], min(tileRows, rows-i)
+			if width := b.Cols - left; width < tileCols {
+				t.multiplyNarrow(width)
+			} else {
+				t.multiply()
+			}
+		}
+	}
+}
+
+// multiplyNarrow computes the last columns in a full-width buffer.
+func (t *tile) multiplyNarrow(width int) {
+	var buffer [tileRows * tileCols]float32
+	full := *t
+	full.c, full.cRow = buffer[:], tileCols
+	for i := range t.rows {
+		copy(buffer[i*tileCols:], t.c[i*t.cRow:][:width])
+	}
+	full.multiply()
+	for i := range t.rows {
+		copy(t.c[i*t.cRow:][:width], buffer[i*tileCols:])
+	}
+}
+
+func (t *tile) multiply() {
+	if vectorised() {
+		tileVector(t)
+		return
+	}
+	for i := range t.rows {
+		c := t.c[i*t.cRow:][:tileCols]
+		if !t.accumulate {
+			clear(c)
+		}
+		for left := 0; left < tileCols; left += 8 {
+			addRowTimesPanel((*[8]float32)(c[left:]), t.a[i*t.aRow:], t.aCol, t.b[left:], t.depth)
+		}
+	}
+}
+
+// addRowTimesPanel keeps eight sums in registers. The conversions forbid fused
+// multiply-adds, which only some architectures would use.
+func addRowTimesPanel(c *[8]float32, a []float32, step int, panel []float32, depth int) {
+	c0, c1, c2, c3, c4, c5, c6, c7 := c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]
+	for k := range depth {
+		x, b := a[k*step], (*[8]float32)(panel[k*tileCols:])
+		c0 += float32(x * b[0])
+		c1 += float32(x * b[1])
+		c2 += float32(x * b[2])
+		c3 += float32(x * b[3])
+		c4 += float32(x * b[4])
+		c5 += float32(x * b[5])
+		c6 += float32(x * b[6])
+		c7 += float32(x * b[7])
+	}
+	*c = [8]float32{c0, c1, c2, c3, c4, c5, c6, c7}
+}
