@@ -50,7 +50,7 @@ func (w *irregularWords) add(symbols []symbol, count int64) {
 
 // count records that a word gained or lost the pair at the start of symbols.
 func (w *irregularWords) count(word int32, symbols []symbol, change int32) {
-	id := w.pairs.intern(symbols[0], symbols[1])
+	id := w.pairs.internAny(symbols[0], symbols[1])
 	w.marks[id] = append(w.marks[id], mark{word, change})
 	if change > 0 {
 		w.pairs.raise(id, w.words[word].count)

@@ -33,8 +33,9 @@ func Learn(counts *Counts, options LearnOptions) *Codes {
 		if count < minimum {
 			break
 		}
-		p := l.pairs.all[best]
+		p, known := l.pairs.all[best], l.codes.symbols.Len()
 		result := l.codes.add(p.left, p.right)
+		l.pairs.beginMerge(result, int(result) >= known)
 		l.mergeEverywhere(best, result)
 		l.irregular.merge(best, result)
 		l.pairs.finishMerge(best, step)
@@ -42,51 +43,66 @@ func Learn(counts *Counts, options LearnOptions) *Codes {
 	return l.codes
 }
 
-// A learner keeps every distinct word as a linked list of symbols, and every
-// pair with a list of the places where it stands. A merge visits those places
-// alone, so its cost does not depend on how long the words are.
+// A learner keeps the distinct words end to end, and for every pair a list of
+// the places where it stands. A merge visits those places alone, so its cost
+// does not depend on how long the words are.
 type learner struct {
 	codes      *Codes
 	characters intMap
 	pairs      pairTable
-	nodes      []node
+	cells      []cell
+	weights    []int64 // the distinct counts of words
 	irregular  irregularWords
 
-	// places holds runs of node numbers, to which pair.places points.
-	places []int32
+	// places holds runs of cell numbers, to which pair.places points.
+	places []uint32
 	// fresh lists the places that have gained a pair since indexPlaces last ran.
-	fresh []int32
+	fresh []uint32
 }
 
-// A node is one symbol of a word.
-type node struct {
-	weight         int64 // the word's count
-	symbol         symbol
-	pair           pairID // this symbol and the next
-	previous, next int32
+// A cell stands for one character of a word. Learning waits mostly on memory,
+// so a cell is small: its symbol is known only from its pair.
+type cell struct {
+	// pair is the symbol that starts here and the next. It is noPair inside a
+	// symbol and at a word's last.
+	pair pairID
+	// width is the number of cells in the symbol, at its first and its last.
+	width  uint32
+	weight uint32 // in learner.weights
 }
-
-const noNode = -1
 
 func newLearner(counts *Counts) *learner {
 	l := &learner{codes: new(Codes)}
-	l.pairs.symbols = &l.codes.symbols
 	l.irregular = irregularWords{codes: l.codes, pairs: &l.pairs, marks: map[pairID][]mark{}}
 
-	size := 0
+	size := 1
 	for word := range counts.words.All() {
 		size += utf8.RuneCount(word)
 	}
-	l.nodes, l.fresh = make([]node, 0, size), make([]int32, 0, size)
-	l.places = make([]int32, 0, 2*size)
+	l.pairs = pairTable{symbols: &l.codes.symbols, newest: unknownSymbol, all: make([]pair, 0, size/4)}
+	// A first cell of no word spares a test when looking left.
+	l.cells = append(make([]cell, 0, size), cell{pair: noPair, width: 1})
+	l.fresh = make([]uint32, 0, size)
+	l.places = make([]uint32, 0, 5*size/2)
 
 	var symbols []symbol
+	var weights intMap
 	for word, count := range counts.words.All() {
 		symbols = l.spell(symbols[:0], word)
 		if isIrregular(word) {
 			l.irregular.add(symbols, count)
-		} else {
-			l.addWord(symbols, count)
+			continue
+		}
+		weight, ok := weights.get(uint64(count))
+		if !ok {
+			weight, l.weights = uint32(len(l.weights)), append(l.weights, count)
+			weights.set(uint64(count), weight)
+		}
+		for i := range symbols {
+			l.cells = append(l.cells, cell{pair: noPair, width: 1, weight: weight})
+			if i+1 < len(symbols) {
+				l.link(uint32(len(l.cells)-1), symbols[i], symbols[i+1])
+			}
 		}
 	}
 	l.indexPlaces()
@@ -113,76 +129,78 @@ func (l *learner) spell(symbols []symbol, word []byte) []symbol {
 	return symbols
 }
 
-func (l *learner) addWord(symbols []symbol, count int64) {
-	previous := int32(noNode)
-	for _, s := range symbols {
-		at := int32(len(l.nodes))
-		l.nodes = append(l.nodes, node{weight: count, symbol: s, pair: noPair, previous: previous, next: noNode})
-		if previous != noNode {
-			l.link(previous, at)
-		}
-		previous = at
-	}
+// link counts a pair that now starts at a cell.
+func (l *learner) link(at uint32, left, right symbol) {
+	c := &l.cells[at]
+	c.pair = l.pairs.intern(left, right)
+	l.pairs.raise(c.pair, l.weights[c.weight])
+	l.pairs.all[c.pair].pending++
+	l.fresh = append(l.fresh, at)
 }
 
-// link makes two nodes neighbours and counts their pair.
-func (l *learner) link(left, right int32) {
-	a, b := &l.nodes[left], &l.nodes[right]
-	a.next, b.previous = right, left
-	a.pair = l.pairs.intern(a.symbol, b.symbol)
-	l.pairs.raise(a.pair, a.weight)
-	l.pairs.all[a.pair].pending++
-	l.fresh = append(l.fresh, left)
+// unlink takes back the count of the pair that starts at a cell, and returns it.
+func (l *learner) unlink(c *cell) *pair {
+	id := c.pair
+	c.pair = noPair
+	l.pairs.lower(id, l.weights[c.weight])
+	return &l.pairs.all[id]
 }
 
-// unlink takes back the count of the pair that starts at a node.
-func (l *learner) unlink(n *node) {
-	if n.pair != noPair {
-		l.pairs.lower(n.pair, n.weight)
-		n.pair = noPair
-	}
-}
-
-// mergeEverywhere goes from left to right, so that "a a a" becomes "aa a". It
-// skips the places at which the pair no longer stands.
+// mergeEverywhere goes from left to right, so that "a a a" becomes "aa a".
 func (l *learner) mergeEverywhere(id pairID, result symbol) {
-	run := l.pairs.all[id].places
-	places := l.places[run.start:run.end]
-	if !slices.IsSorted(places) { // as when text spells out "</w>", and a symbol is made twice
-		slices.Sort(places)
-	}
-	for _, at := range places {
-		first := &l.nodes[at]
+	cells := l.cells
+	var waiting uint32 // a result whose right neighbour is about to be merged too
+	for _, at := range l.currentPlaces(id) {
+		first := &cells[at]
 		if first.pair != id {
 			continue
 		}
-		second := &l.nodes[first.next]
-		after := second.next
-		l.unlink(second)
-		first.symbol, first.pair, first.next = result, noPair, after
-		if first.previous != noNode {
-			l.unlink(&l.nodes[first.previous])
-			l.link(first.previous, at)
+		second := &cells[at+first.width]
+		width := first.width + second.width
+		first.pair, first.width, cells[at+width-1].width = noPair, width, width
+
+		if before := at - cells[at-1].width; cells[before].pair != noPair {
+			l.link(before, l.unlink(&cells[before]).left, result)
+		} else if waiting != 0 {
+			l.link(waiting, result, result)
 		}
-		if after != noNode {
-			l.nodes[after].previous = at
-			if l.nodes[after].pair != id { // or else it is merged next, and links back
-				l.link(at, after)
+		if waiting = 0; second.pair != noPair {
+			if right := l.unlink(second).right; cells[at+width].pair == id {
+				waiting = at
+			} else {
+				l.link(at, result, right)
 			}
 		}
 	}
 	l.indexPlaces()
 }
 
+// currentPlaces uses up a pair's run, and returns in order the places at which
+// it still stands. Its short loop lets the cache misses of a merge overlap.
+func (l *learner) currentPlaces(id pairID) []uint32 {
+	run := &l.pairs.all[id].places
+	places, cells, n := l.places[run.start:run.end], l.cells, 0
+	*run = placeRun{}
+	for _, at := range places {
+		if places[n] = at; cells[at].pair == id {
+			n++
+		}
+	}
+	if places = places[:n]; !slices.IsSorted(places) {
+		slices.Sort(places) // text has spelt out "</w>", and so a symbol was made twice
+	}
+	return places
+}
+
 // indexPlaces sorts the fresh places by pair, into one run for each.
 func (l *learner) indexPlaces() {
 	for _, at := range l.fresh {
-		p := &l.pairs.all[l.nodes[at].pair]
+		p := &l.pairs.all[l.cells[at].pair]
 		if p.pending > 0 {
 			start := len(l.places)
 			l.places = append(l.places, l.places[p.places.start:p.places.end]...)
 			p.places = placeRun{uint32(start), uint32(len(l.places))}
-			l.places = append(l.places, make([]int32, p.pending)...)
+			l.places = append(l.places, make([]uint32, p.pending)...)
 			p.pending = 0
 		}
 		l.places[p.places.end] = at

@@ -22,7 +22,10 @@ type piece struct {
 	previous, next int32
 }
 
-const noRank = ^uint32(0)
+const (
+	noRank  = ^uint32(0)
+	noPiece = -1
+)
 
 // A site is a possible merge: its rank above the number of its left piece.
 type site uint64
@@ -50,7 +53,7 @@ func (m *merger) run(word []byte, d dropout) []piece {
 		}
 		for _, at := range m.changed {
 			m.offer(at)
-			if previous := m.pieces[at].previous; previous != noNode {
+			if previous := m.pieces[at].previous; previous != noPiece {
 				m.offer(previous)
 			}
 		}
@@ -68,7 +71,7 @@ func (m *merger) spell(word []byte) {
 	if m.codes.separateEnd {
 		m.addPiece(withFinal(0, true), len(word))
 	}
-	m.pieces[len(m.pieces)-1].next = noNode
+	m.pieces[len(m.pieces)-1].next = noPiece
 	for at := range int32(len(m.pieces)) {
 		m.offer(at)
 	}
@@ -86,7 +89,7 @@ func (m *merger) addPiece(character uint64, end int) {
 // offer queues the merge of a piece with the next, if the codes have it and it is not queued yet.
 func (m *merger) offer(at int32) {
 	p := &m.pieces[at]
-	if p.next == noNode || p.rank != noRank {
+	if p.next == noPiece || p.rank != noRank {
 		return
 	}
 	if rank, ok := m.index.ranks.get(pairKey(p.symbol, m.pieces[p.next].symbol)); ok {
@@ -119,10 +122,10 @@ func (m *merger) join(at int32, result symbol) {
 	second := &m.pieces[first.next]
 	first.symbol, first.end, first.next = result, second.end, second.next
 	first.rank, second.rank = noRank, noRank
-	if first.next != noNode {
+	if first.next != noPiece {
 		m.pieces[first.next].previous = at
 	}
-	if first.previous != noNode {
+	if first.previous != noPiece {
 		m.pieces[first.previous].rank = noRank
 	}
 	m.changed = append(m.changed, at)

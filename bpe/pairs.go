@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"container/heap"
 	"math"
+	"slices"
 
 	"github.com/corpus/corpus/internal/words"
 )
@@ -36,7 +37,14 @@ type placeRun struct{ start, end uint32 }
 type pairTable struct {
 	symbols *words.Table
 	all     []pair
-	ids     intMap
+	ids     intMap // of all, brought up to date only when asked
+
+	// besideNewest holds, for each symbol, its pairs after and before the newest
+	// symbol. Those below firstOfNewest are left from earlier merges.
+	besideNewest  [][2]pairID
+	newest        symbol
+	firstOfNewest pairID
+
 	floor   int64
 	watched []pairID // pairs off the shelf, or changed since they were shelved
 	raised  []pairID // pairs that gained during this merge
@@ -52,14 +60,50 @@ type candidate struct {
 
 const shelvingPeriod = 100
 
-func (t *pairTable) intern(left, right symbol) pairID {
-	id, ok := t.ids.get(pairKey(left, right))
-	if !ok {
-		id = pairID(len(t.all))
-		t.ids.set(pairKey(left, right), id)
-		t.all = append(t.all, pair{left: left, right: right})
+func (t *pairTable) beginMerge(result symbol, isNew bool) {
+	t.newest, t.firstOfNewest = unknownSymbol, pairID(len(t.all))
+	if isNew {
+		t.newest = result
 	}
-	return id
+	for len(t.besideNewest) < t.symbols.Len() {
+		t.besideNewest = append(t.besideNewest, [2]pairID{})
+	}
+}
+
+// intern is internAny made cheap for the pairs that a merge of regular words makes.
+func (t *pairTable) intern(left, right symbol) pairID {
+	var id *pairID
+	switch t.newest {
+	case left:
+		id = &t.besideNewest[right][0]
+	case right:
+		id = &t.besideNewest[left][1]
+	default:
+		return t.internAny(left, right)
+	}
+	if *id < t.firstOfNewest {
+		*id = t.add(left, right)
+	}
+	return *id
+}
+
+func (t *pairTable) internAny(left, right symbol) pairID {
+	for t.ids.used < len(t.all) {
+		p := &t.all[t.ids.used]
+		t.ids.set(pairKey(p.left, p.right), pairID(t.ids.used))
+	}
+	if id, ok := t.ids.get(pairKey(left, right)); ok {
+		return id
+	}
+	return t.add(left, right)
+}
+
+func (t *pairTable) add(left, right symbol) pairID {
+	if len(t.all) == cap(t.all) {
+		t.all = slices.Grow(t.all, len(t.all)) // append's smaller steps would copy it five times over
+	}
+	t.all = append(t.all, pair{left: left, right: right})
+	return pairID(len(t.all) - 1)
 }
 
 func (t *pairTable) lower(id pairID, n int64) {

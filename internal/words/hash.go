@@ -21,7 +21,7 @@ var prefixMasks = [2 * blockSize]byte{
 
 // load returns the first n bytes of p, padded with zeros.
 func load(p *block, n int) (a, b, c, d uint64) {
-	m := (*block)(prefixMasks[blockSize-n:])
+	m := (*block)(prefixMasks[blockSize-n : 2*blockSize-n])
 	return binary.LittleEndian.Uint64(p[:]) & binary.LittleEndian.Uint64(m[:]),
 		binary.LittleEndian.Uint64(p[8:]) & binary.LittleEndian.Uint64(m[8:]),
 		binary.LittleEndian.Uint64(p[16:]) & binary.LittleEndian.Uint64(m[16:]),
@@ -46,6 +46,16 @@ func (s *seed) hash(word []byte) uint32 {
 	copy(padded[:], word)
 	a, b, c, d := load(&padded, len(word))
 	return s.mix(a, b, c, d, len(word))
+}
+
+// hashWords hashes the words of a split line, with no branch on their length.
+// The results for those longer than a block are of no use.
+func (s *seed) hashWords(hashes []uint32, text []byte, bounds []uint32) {
+	for i := range hashes {
+		start, n := int(bounds[2*i]), min(int(bounds[2*i+1]-bounds[2*i]), blockSize)
+		a, b, c, d := load((*block)(text[start:start+blockSize]), n)
+		hashes[i] = s.mix(a, b, c, d, n)
+	}
 }
 
 func (s *seed) mix(a, b, c, d uint64, n int) uint32 {

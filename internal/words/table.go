@@ -71,34 +71,57 @@ func (t *Table) Intern(word []byte) uint32 {
 func (t *Table) InternLine(ids []uint32, line []byte) []uint32 {
 	t.prepare()
 	text, bounds := t.line.split(line)
-	for ; len(bounds) >= 2; bounds = bounds[2:] {
-		start, n := int(bounds[0]), int(bounds[1]-bounds[0])
-		if n <= blockSize {
-			// Nearly always the word is known and sits in its first slot. This
-			// path settles that without a branch on the word's length.
-			a, b, c, d := load((*block)(text[start:start+blockSize]), n)
-			hash := t.seed.mix(a, b, c, d, n)
-			if slot := t.slots[int(hash)&(len(t.slots)-1)]; slot != 0 {
-				at := int(uint32(slot)-1) * recordAlign
-				record := (*[recordHeader + blockSize]byte)(t.records[at : at+recordHeader+blockSize])
-				header := binary.LittleEndian.Uint64(record[:])
-				e, f, g, h := load((*block)(record[recordHeader:]), n)
-				if (a^e)|(b^f)|(c^g)|(d^h)|(header>>32^uint64(n)) == 0 {
-					ids = append(ids, uint32(header))
-					continue
-				}
-			}
-			word := text[start : start+n]
-			id, ok := t.probe(word, hash)
-			if !ok {
-				id = t.insert(word, hash)
-			}
-			ids = append(ids, id)
-			continue
+	n := len(ids)
+	ids = slices.Grow(ids, len(bounds)/2)[:n+len(bounds)/2]
+	found := ids[n:]
+
+	// Each step runs over the whole line, so that its cache misses overlap.
+	t.seed.hashWords(found, text, bounds)
+	t.guess(found)
+	if t.confirm(found, text, bounds) {
+		return ids
+	}
+	for i, id := range found {
+		if id == unconfirmed {
+			found[i] = t.Intern(text[bounds[2*i]:bounds[2*i+1]])
 		}
-		ids = append(ids, t.Intern(text[start:start+n]))
 	}
 	return ids
+}
+
+const unconfirmed = ^uint32(0)
+
+// guess replaces each hash with the position, plus one, of the first record that has it, or with 0.
+func (t *Table) guess(hashes []uint32) {
+	slots, mask := t.slots, len(t.slots)-1
+	for i, hash := range hashes {
+		at := int(hash) & mask
+		for uint32(slots[at]>>32) != hash && slots[at] != 0 {
+			at = (at + 1) & mask
+		}
+		hashes[i] = uint32(slots[at])
+	}
+}
+
+// confirm replaces each guess with the word's id or unconfirmed, and reports whether all were right.
+func (t *Table) confirm(guesses []uint32, text []byte, bounds []uint32) bool {
+	all, records := true, t.records
+	for i, guess := range guesses {
+		start, n := int(bounds[2*i]), int(bounds[2*i+1]-bounds[2*i])
+		if guess != 0 && n <= blockSize {
+			at := int(guess-1) * recordAlign
+			record := (*[recordHeader + blockSize]byte)(records[at : at+recordHeader+blockSize])
+			header := binary.LittleEndian.Uint64(record[:])
+			a, b, c, d := load((*block)(text[start:start+blockSize]), n)
+			e, f, g, h := load((*block)(record[recordHeader:]), n)
+			if (a^e)|(b^f)|(c^g)|(d^h)|(header>>32^uint64(n)) == 0 {
+				guesses[i] = uint32(header)
+				continue
+			}
+		}
+		guesses[i], all = unconfirmed, false
+	}
+	return all
 }
 
 func (t *Table) prepare() {
@@ -125,7 +148,7 @@ func (t *Table) probe(word []byte, hash uint32) (id uint32, ok bool) {
 func (t *Table) insert(word []byte, hash uint32) uint32 {
 	id, at := uint32(len(t.positions)), len(t.records)
 	size := (recordHeader + len(word) + recordAlign - 1) &^ (recordAlign - 1)
-	// The spare block lets InternLine load whole blocks from the last record.
+	// The spare block lets confirm load whole blocks from the last record.
 	if cap(t.records)-at < size+blockSize {
 		t.records = slices.Grow(t.records, max(size+blockSize, at/2))
 	}
