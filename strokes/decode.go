@@ -1,0 +1,59 @@
+package strokes
+
+import (
+	"bytes"
+	"unicode/utf8"
+)
+
+// A Decoder turns an [Encoder]'s codes back into characters, as far as that can be done:
+// the original spacing is gone, and a Latin word that looks like a code, such as "a" or "tea", is taken for one.
+type Decoder struct {
+	table *Table
+	chars map[string]rune // by code, and by code less its digits
+}
+
+// NewDecoder returns a decoder for a table. Where characters share a code, the lowest wins.
+func NewDecoder(table *Table) *Decoder {
+	d := &Decoder{table, map[string]rune{}}
+	for r := rune(lastHan); r >= firstHan; r-- {
+		if strokes := withoutDigits(table.code(r)); len(strokes) > 0 {
+			d.chars[string(strokes)] = r
+		}
+	}
+	for r := rune(lastHan); r >= firstHan; r-- {
+		if code := table.code(r); code != nil {
+			d.chars[string(code)] = r
+		}
+	}
+	return d
+}
+
+// Append appends the decoded text to dst. A space remains only between two tokens that are both not Chinese.
+func (d *Decoder) Append(dst, text []byte) []byte {
+	afterCopied := false
+	for token := range bytes.SplitSeq(text, []byte{' '}) {
+		switch r, ok := d.char(token); {
+		case len(token) == 0:
+		case ok:
+			dst, afterCopied = utf8.AppendRune(dst, r), false
+		case isHan(hanAt(token)):
+			dst, afterCopied = append(dst, token...), false
+		case afterCopied:
+			dst = append(append(dst, ' '), token...)
+		default:
+			dst, afterCopied = append(dst, token...), true
+		}
+	}
+	return dst
+}
+
+// char returns the character with this code or, failing that, the lowest with the same strokes.
+func (d *Decoder) char(token []byte) (rune, bool) {
+	r, ok := d.chars[string(token)]
+	if strokes := withoutDigits(token); !ok && len(strokes) == len(token)-1 {
+		r, ok = d.chars[string(strokes)]
+	}
+	return r, ok
+}
+
+func withoutDigits(code []byte) []byte { return bytes.TrimRight(code, "0123456789") }
