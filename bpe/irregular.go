@@ -38,7 +38,7 @@ type mark struct{ word, change int32 }
 const longestIrregular = 8 << 10
 
 func isIrregular(word []byte) bool {
-	return len(word) <= longestIrregular && (words.HasSpace(word) || bytes.Contains(word, []byte(endOfWord)))
+	return len(word) <= longestIrregular && (words.IndexOtherSpace(word) >= 0 || bytes.Contains(word, []byte(endOfWord)))
 }
 
 func (w *irregularWords) add(symbols []symbol, count int64) {

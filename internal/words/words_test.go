@@ -55,6 +55,10 @@ func TestTableAgreesWithAMap(t *testing.T) {
 				t.Fatalf("%q has id %d, %v; want %d", word, id, ok, want)
 			}
 		}
+		first := table.Word(0)
+		if got := new(Finder).FindLine(&table, nil, slices.Concat([]byte("absent "), first)); !slices.Equal(got, []uint32{Unknown, 0}) {
+			t.Fatalf("FindLine gave %v", got)
+		}
 		if _, ok := table.Find([]byte("absent")); ok || table.Len() != len(known) {
 			t.Fatalf("the table has %d words, want %d", table.Len(), len(known))
 		}
@@ -129,5 +133,19 @@ func TestKnownWordsDoNotAllocate(t *testing.T) {
 	line := []byte("the gate is shut " + strings.Repeat("long", 20))
 	if n := testing.AllocsPerRun(10, func() { c.AddLine(line); c.Add(line[:3], 1) }); n != 0 {
 		t.Errorf("%v allocations for a line", n)
+	}
+}
+
+func TestFoldSpace(t *testing.T) {
+	for r := range rune(0x3100) {
+		for _, before := range []string{"", "seven b", "好 — more than eight"} {
+			text, want := before+string(r)+"and the rest", before+string(r)+"and the rest"
+			if IsSpace(r) {
+				want = before + " and the rest"
+			}
+			if got := FoldSpace(nil, []byte(text)); string(got) != want || (IndexOtherSpace([]byte(text)) >= 0) != (text != want) {
+				t.Fatalf("%q gave %q", text, got)
+			}
+		}
 	}
 }
