@@ -1,6 +1,7 @@
 // Package strokes writes Chinese characters as Latin words, one letter for each stroke, and enciphers them,
 // as StrokeNet does (Wang, Liu and Zhang, EMNLP 2022). It can also do both reversibly.
 //
+// A [Simplifier] prepares traditional Chinese and Japanese for it.
 // Tables, encoders, decoders and ciphers do not change once made, and are safe for concurrent use.
 package strokes
 
