@@ -1,0 +1,90 @@
+// Package sheet reads a small table as people and spreadsheets save it: an
+// .xlsx workbook, or text parted by commas, semicolons, tabs or bars.
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// MaxBytes is the largest file that is read.
+const MaxBytes = 64 << 20
+
+// A Row has at least one cell that is not blank.
+type Row struct {
+	// Line is the line on which the row starts, or its number in the sheet.
+	Line  int
+	Cells []string
+}
+
+// A Sheet is one reading of a file.
+type Sheet struct {
+	// Name is empty for a text file.
+	Name string
+	Rows []Row
+	// Err says why the rows stop short of the end of the file.
+	Err error
+}
+
+func (s *Sheet) add(line int, cells []string) {
+	if slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
+		s.Rows = append(s.Rows, Row{line, cells})
+	}
+}
+
+// Read returns the visible sheets of a workbook, or a text file as each separator
+// would cut it. The caller knows what header to expect, and so which to take.
+func Read(r io.Reader, encoding string) ([]Sheet, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) > MaxBytes:
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return readWorkbook(data)
+	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
+		return nil, errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx or CSV UTF-8")
+	}
+	return readText(data, encoding)
+}
+
+// Select returns the sheet with this name, in any letter case, or all of them if name is empty.
+func Select(sheets []Sheet, name string) ([]Sheet, error) {
+	if name == "" {
+		return sheets, nil
+	}
+	var names []string
+	for _, s := range sheets {
+		if s.Name == "" {
+			return nil, fmt.Errorf("there is no sheet %q, since this is not a workbook", name)
+		}
+		if strings.EqualFold(s.Name, name) {
+			return []Sheet{s}, nil
+		}
+		names = append(names, s.Name)
+	}
+	return nil, fmt.Errorf("there is no sheet %q among %q", name, names)
+}
+
+type lineError struct {
+	line    int
+	message string
+}
+
+func (e lineError) Error() string { return e.message }
+
+// Errorf returns an error that concerns one line.
+func Errorf(line int, format string, args ...any) error {
+	return lineError{line, fmt.Sprintf(format, args...)}
+}
+
+// LineOf returns the line that an error concerns, or 0.
+func LineOf(err error) int {
+	e, _ := errors.AsType[lineError](err)
+	return e.line
+}

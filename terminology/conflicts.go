@@ -1,0 +1,104 @@
+package terminology
+
+import (
+	"slices"
+	"strings"
+)
+
+// add puts a term in the table and returns it, or returns the term that it repeats.
+func (b *builder) add(term *Term) *Term {
+	keys := []string{term.Category}
+	for _, s := range term.spellings {
+		keys = append(keys, keyOf(s.standard))
+	}
+	row, sense := strings.Join(keys, "\n"), strings.Join(keys[:2], "\n")
+	if first := b.rows[row]; first != nil {
+		b.merge(first, term)
+		return first
+	}
+	b.rows[row] = term
+	term.ID = len(b.table.Terms)
+	b.table.Terms = append(b.table.Terms, term)
+
+	if first := b.senses[sense]; first != nil {
+		b.warn(term.Line, "conflict: %s is %q here and %q on line %d; both are matched in text, and the first is used to write",
+			term.spellings[0].standard, translations(term), translations(first), first.Line)
+		return term
+	}
+	b.senses[sense] = term
+	if term.Category != "" {
+		if b.table.byCategory[term.Category] == nil {
+			b.table.categories = append(b.table.categories, term.Category)
+		}
+		b.table.byCategory[term.Category] = append(b.table.byCategory[term.Category], term)
+	}
+	return term
+}
+
+func translations(term *Term) string {
+	var texts []string
+	for _, s := range term.spellings[1:] {
+		texts = append(texts, s.standard)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// merge gives first what the row that repeats it adds.
+func (b *builder) merge(first, repeat *Term) {
+	for i, s := range repeat.spellings {
+		first.spellings[i].variants = append(first.spellings[i].variants, s.variants...)
+	}
+	if first.NumberGuessed && !repeat.NumberGuessed {
+		first.Plural, first.NumberGuessed = repeat.Plural, false
+	}
+	if first.CountableGuessed && !repeat.CountableGuessed {
+		first.Countable, first.CountableGuessed = repeat.Countable, false
+	}
+	if !first.Ending.Known() {
+		first.Ending = repeat.Ending
+	}
+	name := repeat.spellings[0].standard
+	if !repeat.NumberGuessed && first.Plural != repeat.Plural ||
+		!repeat.CountableGuessed && first.Countable != repeat.Countable ||
+		repeat.Ending.Known() && first.Ending != repeat.Ending {
+		b.warn(repeat.Line, "conflict: %s has another number, countability or suffix on line %d, which is used", name, first.Line)
+		return
+	}
+	b.warn(repeat.Line, "duplicate: %s repeats line %d", name, first.Line)
+}
+
+// settleVariants drops the variants that could stand for more than one standard
+// form, since replacing them might change the meaning.
+func (b *builder) settleVariants(lang string) {
+	standards := map[string]*Term{}
+	for _, term := range slices.Backward(b.table.Terms) {
+		standards[keyOf(term.Text(lang))] = term
+	}
+	owners := map[string]*Term{}
+	dropped := map[string]bool{}
+	for _, term := range b.table.Terms {
+		own := keyOf(term.Text(lang))
+		for _, variant := range term.Variants(lang) {
+			key := keyOf(variant)
+			switch standard, owner := standards[key], owners[key]; {
+			case key == own:
+			case standard != nil:
+				b.warn(term.Line, "conflict: the variant %s is a term of its own on line %d, so it is not replaced", variant, standard.Line)
+			case owner == nil:
+				owners[key] = term
+			case keyOf(owner.Text(lang)) != own:
+				dropped[key] = true
+				b.warn(term.Line, "conflict: %s is also a variant of %s on line %d, so it is not replaced", variant, owner.Text(lang), owner.Line)
+			}
+		}
+	}
+	for _, term := range b.table.Terms {
+		s, seen := term.in(lang), map[string]bool{}
+		s.variants = slices.DeleteFunc(s.variants, func(variant string) bool {
+			key := keyOf(variant)
+			drop := dropped[key] || standards[key] != nil || seen[key]
+			seen[key] = true
+			return drop
+		})
+	}
+}

@@ -1,0 +1,159 @@
+package terminology
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/corpus/corpus/internal/english"
+	"github.com/corpus/corpus/internal/sheet"
+	"github.com/corpus/corpus/tibetan"
+)
+
+// longestTerm, in bytes, keeps matching near linear.
+const longestTerm = 2000
+
+func (b *builder) addRow(l *layout, row sheet.Row) {
+	if l.skips(row) {
+		return
+	}
+	if extra := l.overflow(row); extra != "" {
+		b.fail(row.Line, "the row has more cells than the header, starting at %q; put quotes around a cell that holds the separator", extra)
+		return
+	}
+	term := &Term{Line: row.Line, Category: categoryName(l.cell(row, "category"))}
+	if err := b.readSpellings(term, l, row); err != nil {
+		b.fail(row.Line, "%v", err)
+		return
+	}
+	term.Tibetan, term.English = term.Text("bo"), term.Text("en")
+	for _, err := range []error{term.readSuffix(l.cell(row, "suffix")), term.readGrammar(l.cell(row, "number"), l.cell(row, "countable"))} {
+		if err != nil {
+			b.fail(row.Line, "%v", err)
+		}
+	}
+	term = b.add(term)
+	for _, name := range l.list(row, "related") {
+		b.relations = append(b.relations, relation{term, row.Line, name})
+	}
+}
+
+func (b *builder) readSpellings(term *Term, l *layout, row sheet.Row) error {
+	for _, lang := range b.table.languages {
+		text := l.cell(row, lang)
+		if text == "" && lang == "bo" {
+			text = l.cell(row, "wylie")
+		}
+		if text == "" {
+			return fmt.Errorf("%q has no translation: its %s cell is empty", l.name(row), lang)
+		}
+		s := spelling{lang: lang, variants: l.list(row, variantsOf(lang))}
+		var err error
+		if s.standard, err = readTerm(lang, text); err != nil {
+			return err
+		}
+		for i, variant := range s.variants {
+			if s.variants[i], err = readTerm(lang, variant); err != nil {
+				return err
+			}
+		}
+		term.spellings = append(term.spellings, s)
+	}
+	return nil
+}
+
+func readTerm(lang, text string) (string, error) {
+	switch {
+	case len(text) > longestTerm:
+		return "", fmt.Errorf("the %s term is %d bytes long, and the limit is %d", lang, len(text), longestTerm)
+	case strings.Trim(text, "? ") == "":
+		return "", fmt.Errorf("the %s term is %q: the file was saved in an encoding that lacks its script; save it as CSV UTF-8 or .xlsx", lang, text)
+	case isFormulaError(text):
+		return "", fmt.Errorf("the %s term is the spreadsheet error %s", lang, text)
+	case lang == "bo":
+		return readTibetan(text)
+	case lang == "en" && hasTibetan(text) && !strings.ContainsFunc(text, isASCIILetter):
+		return "", fmt.Errorf("the en term %s is Tibetan: are the columns swapped?", text)
+	}
+	return text, nil
+}
+
+func isFormulaError(text string) bool {
+	switch text {
+	case "#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!":
+		return true
+	}
+	return false
+}
+
+func hasTibetan(text string) bool { return strings.ContainsFunc(text, tibetan.IsLetter) }
+
+// readTibetan returns the standard spelling of a term in Tibetan script or Wylie.
+func readTibetan(text string) (string, error) {
+	script := text
+	script = strings.NewReplacer(" ་ ", "་", "་ ", "་", " ་", "་").Replace(tibetan.Trim(tibetan.Normalize(script)))
+	if !hasTibetan(script) {
+		return "", fmt.Errorf("the bo term %q has no Tibetan letter", text)
+	}
+	return script, nil
+}
+
+func (t *Term) readSuffix(stated string) error {
+	t.Ending = tibetan.EndingOf(t.Tibetan)
+	if stated == "" || t.Tibetan == "" {
+		return nil
+	}
+	suffix, ok := tibetan.ParseSuffix(stated)
+	if !ok {
+		return fmt.Errorf("the suffix %q is none of ག ང ད ན བ མ ར ལ ས (g ng d n b m r l s) and open", stated)
+	}
+	if suffix != t.Ending.Suffix() {
+		t.Ending = suffix.Ending()
+	}
+	return nil
+}
+
+func (t *Term) readGrammar(number, countable string) error {
+	if t.English == "" {
+		return nil
+	}
+	switch strings.TrimSuffix(strings.ToLower(number), ".") {
+	case "":
+		t.Plural, t.NumberGuessed = english.IsPlural(t.English), true
+	case "singular", "sing", "sg", "s":
+	case "plural", "plur", "pl", "p":
+		t.Plural = true
+	case "mass", "uncountable":
+		if countable == "" {
+			return nil
+		}
+	default:
+		return fmt.Errorf("the number %q is none of singular, plural and mass", number)
+	}
+	switch strings.ToLower(countable) {
+	case "":
+		t.Countable, t.CountableGuessed = t.guessCountable(), true
+	case "yes", "y", "true", "1", "countable", "count", "c":
+		t.Countable = true
+	case "no", "n", "false", "0", "uncountable", "mass", "u":
+	default:
+		return errors.New(`countable is "` + countable + `", not yes or no`)
+	}
+	return nil
+}
+
+// guessCountable falls back on the category: parts of the body are counted,
+// while the names of plants, minerals and diseases mostly take no article.
+func (t *Term) guessCountable() bool {
+	if countable, known := english.Countable(t.English); known {
+		return countable
+	}
+	return t.Plural || strings.HasPrefix(t.Category, "body") || t.Category == "anatomy"
+}
+
+// tidy returns a cell in NFC, without invisible characters or stray spaces.
+func tidy(cell string) string {
+	return norm.NFC.String(strings.Join(strings.Fields(tibetan.Normalize(cell)), " "))
+}

@@ -1,0 +1,180 @@
+// Package terminology loads term tables and finds their terms in running text.
+//
+// A table is a CSV, TSV or .xlsx file with a column for each language and,
+// optionally, categories, variants, English number and countability, a stated
+// Tibetan suffix, and relations between terms. Tibetan may be in Wylie.
+package terminology
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/corpus/corpus/tibetan"
+)
+
+// A Term is one row of a table. It must not be changed.
+type Term struct {
+	// ID is the term's index in [Table.Terms].
+	ID int
+	// Line is the line of the file, or the row of the sheet, that gave the term.
+	Line int
+	// Tibetan is the standard form, normalised and with no final tsek or shad.
+	Tibetan string
+	// English is the gloss as the table writes it.
+	English string
+	// Category is in lower case. It is empty if the table gives none.
+	Category string
+	// Ending decides the particle after Tibetan. It is unknown for some
+	// Sanskrit loans, unless the table states their suffix.
+	Ending tibetan.Ending
+	// Plural says that English takes a plural verb, and Countable that its
+	// singular needs an article.
+	Plural, Countable bool
+	// NumberGuessed and CountableGuessed say that the table left the matter open.
+	NumberGuessed, CountableGuessed bool
+
+	spellings []spelling
+	related   []*Term
+}
+
+// spelling is a term in one language.
+type spelling struct {
+	lang, standard string
+	variants       []string
+}
+
+func (t *Term) in(lang string) *spelling {
+	for i := range t.spellings {
+		if t.spellings[i].lang == lang {
+			return &t.spellings[i]
+		}
+	}
+	return &spelling{}
+}
+
+// Text returns the standard form in a language, or "" if that language was not loaded.
+func (t *Term) Text(lang string) string { return t.in(lang).standard }
+
+// Variants returns the other spellings in a language, which stand for the standard form.
+func (t *Term) Variants(lang string) []string { return t.in(lang).variants }
+
+// Related returns the terms that the term's row names as related.
+func (t *Term) Related() []*Term { return t.related }
+
+// MayMeet reports whether the table's relations let two terms share a sentence.
+// A term that names related terms of some category meets no others of that
+// category, unless they name it. All other terms meet freely.
+func (t *Term) MayMeet(other *Term) bool {
+	if slices.Contains(t.related, other) || slices.Contains(other.related, t) {
+		return true
+	}
+	return !t.restricts(other.Category) && !other.restricts(t.Category)
+}
+
+func (t *Term) restricts(category string) bool {
+	return slices.ContainsFunc(t.related, func(r *Term) bool { return r.Category == category })
+}
+
+// A Table is a loaded term table. It is safe for concurrent use.
+type Table struct {
+	// File is the name by which messages call the table.
+	File string
+	// Terms are in the order of the file, without repeated rows. One spelling
+	// may have several terms, one for each gloss or category.
+	Terms []*Term
+	// Warnings are the duplicates and conflicts, in the order of the file.
+	Warnings []Problem
+
+	languages  []string
+	categories []string
+	byCategory map[string][]*Term
+	byText     map[string][]*Term
+}
+
+// Categories returns the categories in the order in which they first appear.
+func (t *Table) Categories() []string { return t.categories }
+
+// Category returns the terms of a category, named in any letter case. Of terms
+// that share their spelling in the first language, it has only the first.
+func (t *Table) Category(name string) []*Term { return t.byCategory[categoryName(name)] }
+
+// Lookup returns the terms that text names: a standard form or a variant in
+// any language loaded, in any letter case, or Tibetan in Wylie.
+func (t *Table) Lookup(text string) []*Term {
+	if terms := t.byText[keyOf(text)]; terms != nil {
+		return terms
+	}
+	if script, err := readTibetan(text); err == nil {
+		return t.byText[keyOf(script)]
+	}
+	return nil
+}
+
+// Unjudged reports each of terms whose Tibetan suffix is neither clear from its
+// spelling nor stated, so that no particle can be chosen after it.
+func (t *Table) Unjudged(terms []*Term) []Problem {
+	var problems []Problem
+	for _, term := range terms {
+		if term.Tibetan != "" && !term.Ending.Known() {
+			problems = append(problems, Problem{t.File, term.Line, fmt.Sprintf(
+				"the suffix of %s cannot be judged from its spelling; state it in a \"suffix\" column (ག ང ད ན བ མ ར ལ ས or open)", term.Tibetan)})
+		}
+	}
+	return problems
+}
+
+// Guesses describes the English number and countability that were inferred for each of terms.
+func (t *Table) Guesses(terms []*Term) []Problem {
+	var guesses []Problem
+	for _, term := range terms {
+		if term.NumberGuessed || term.CountableGuessed && !term.Plural {
+			guesses = append(guesses, Problem{t.File, term.Line, fmt.Sprintf("%q is taken to be %s", term.English, term.grammar())})
+		}
+	}
+	return guesses
+}
+
+func (t *Term) grammar() string {
+	switch {
+	case t.Plural:
+		return "plural"
+	case t.Countable:
+		return "singular and countable"
+	}
+	return "uncountable"
+}
+
+func categoryName(name string) string { return strings.ToLower(tidy(name)) }
+
+// A Problem is a fault in a table, or a remark on it.
+type Problem struct {
+	File string
+	// Line is 0 if the problem concerns the whole file.
+	Line    int
+	Message string
+}
+
+// String returns "file:line: message".
+func (p Problem) String() string {
+	if p.Line == 0 {
+		return p.File + ": " + p.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
+}
+
+// Problems is the error for a table that cannot be used. It holds every fault found.
+type Problems []Problem
+
+// Error lists the first faults, one a line.
+func (ps Problems) Error() string {
+	const shown = 20
+	var lines []string
+	for _, p := range ps[:min(len(ps), shown)] {
+		lines = append(lines, p.String())
+	}
+	if len(ps) > shown {
+		lines = append(lines, fmt.Sprintf("%s: and %d more", ps[0].File, len(ps)-shown))
+	}
+	return strings.Join(lines, "\n")
+}
