@@ -1,0 +1,72 @@
+package segment
+
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Chars cuts text into single characters (code points). The zero value drops white space.
+type Chars struct {
+	// Space, unless empty, is the token that stands for each space. Other white space is dropped all the same.
+	Space string
+	// KeepWords cuts only around Chinese characters, kana and Hangul, so that words in other scripts stay whole.
+	KeepWords bool
+}
+
+// Append appends the tokens of text to dst with a space between each two.
+func (c Chars) Append(dst, text []byte) []byte {
+	start, inWord := len(dst), false
+	for len(text) > 0 {
+		r, width := utf8.DecodeRune(text)
+		token := text[:width]
+		text = text[width:]
+		if unicode.IsSpace(r) {
+			if inWord = false; r == ' ' && c.Space != "" {
+				dst = append(charsSeparate(dst, start), c.Space...)
+			}
+			continue
+		}
+		joins := c.KeepWords && !charsStandsAlone(r)
+		if !joins || !inWord {
+			dst = charsSeparate(dst, start)
+		}
+		dst, inWord = append(dst, token...), joins
+	}
+	return dst
+}
+
+// Join undoes [Chars.Append]: it joins the tokens, with a space for each Space.
+// Without a Space, only the gaps between two kept words come back.
+func (c Chars) Join(dst, text []byte) []byte {
+	inWord := false
+	for token := range bytes.SplitSeq(text, []byte{' '}) {
+		if len(token) == 0 {
+			continue
+		}
+		if string(token) == c.Space {
+			dst, inWord = append(dst, ' '), false
+			continue
+		}
+		first, _ := utf8.DecodeRune(token)
+		isWord := c.KeepWords && !charsStandsAlone(first)
+		if isWord && inWord {
+			dst = append(dst, ' ')
+		}
+		dst, inWord = append(dst, token...), isWord
+	}
+	return dst
+}
+
+func charsSeparate(dst []byte, start int) []byte {
+	if len(dst) > start {
+		return append(dst, ' ')
+	}
+	return dst
+}
+
+// charsStandsAlone reports whether r is in one of the blocks of CJK scripts, their punctuation or the full-width forms.
+func charsStandsAlone(r rune) bool {
+	return r >= 0x2E80 && (r <= 0x9FFF || r >= 0xAC00 && r <= 0xD7AF || r >= 0xF900 && r <= 0xFAFF ||
+		r >= 0xFE30 && r <= 0xFE4F || r >= 0xFF00 && r <= 0xFFEF || r >= 0x20000 && r <= 0x3FFFF)
+}

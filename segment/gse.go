@@ -1,0 +1,71 @@
+package segment
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-ego/gse"
+)
+
+// GSE segments simplified and traditional Chinese or Japanese with the dictionaries of github.com/go-ego/gse,
+// which give each word a part of speech. It is safe for concurrent use.
+type GSE struct {
+	segmenter func() *gse.Segmenter
+}
+
+// A dictionary takes seconds to load, so that is done at most once, and not before it is needed.
+var (
+	gseChinese  = sync.OnceValue(func() *gse.Segmenter { return loadGSE("zh") })
+	gseJapanese = sync.OnceValue(func() *gse.Segmenter { return loadGSE("ja") })
+)
+
+func loadGSE(lang string) *gse.Segmenter {
+	segmenter := &gse.Segmenter{SkipLog: true, NotLoadHMM: true}
+	if err := segmenter.LoadDictEmbed(lang); err != nil {
+		panic("segment: gse's own dictionary: " + err.Error())
+	}
+	return segmenter
+}
+
+// NewGSE returns a segmenter for "zh", in either script, or "ja".
+func NewGSE(lang string) (*GSE, error) {
+	switch lang {
+	case "zh":
+		return &GSE{gseChinese}, nil
+	case "ja":
+		return &GSE{gseJapanese}, nil
+	}
+	return nil, fmt.Errorf("gse has no dictionary for %q: want zh or ja", lang)
+}
+
+// Append appends the tokens of text to dst with a space between each two.
+// The tokens, joined, are the text: letters keep their case, and white space is a token as it is for [Jieba].
+func (g *GSE) Append(dst, text []byte) []byte {
+	dst, _ = g.AppendTagged(dst, nil, text)
+	return dst
+}
+
+// AppendTagged is like [GSE.Append], and also appends to tags the part of speech of each token that is not white space,
+// with a space between each two. That is the dictionary's, whatever the context, or x for a token that it lacks.
+func (g *GSE) AppendTagged(dst, tags, text []byte) (outDst, outTags []byte) {
+	firstTag := len(tags)
+	for _, s := range g.segmenter().Segment(text) {
+		if s.Start() > 0 {
+			dst = append(dst, ' ')
+		}
+		// gse's own text of a token is in lower case.
+		token := text[s.Start():s.End()]
+		dst = append(dst, token...)
+		if r, _ := utf8.DecodeRune(token); unicode.IsSpace(r) {
+			continue
+		}
+		if len(tags) > firstTag {
+			tags = append(tags, ' ')
+		}
+		tags = append(tags, cmp.Or(s.Token().Pos(), "x")...)
+	}
+	return dst, tags
+}
