@@ -49,7 +49,7 @@ func TestTokensCoverTheirText(t *testing.T) {
 	}{
 		{words, "ཚད་པ༌ལ། །", "ཚད|པ|ལ|།|།|"},
 		{words, " FEVER,ﬁne ", "FEVER|,|ﬁne|"},
-		{words, "好好 fever", "好好||fever|"},
+		{words, "好好 fever", "好好|好|fever|"},
 		{words, "", ""},
 		{mustNew(t, sentencePiece(Unigram)), "abc  xyb", "a|bc||xy|b|"},
 		{mustNew(t, sentencePiece(BPE)), "abc  xyb", "|ab|c||xy|b|"},

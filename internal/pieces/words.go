@@ -43,8 +43,8 @@ func (s *splitter) split(text []byte, method string, visit func(*word)) {
 			return
 		}
 		if method == Words {
-			end := w.ends[len(w.ends)-1]
-			w.add(wordEnd, end, end)
+			last := len(w.text) - 1
+			w.add(wordEnd, w.starts[last], w.ends[last])
 		}
 		visit(w)
 		w.text, w.starts, w.ends = w.text[:0], w.starts[:0], w.ends[:0]

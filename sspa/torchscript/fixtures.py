@@ -111,7 +111,7 @@ def builtin_verdict(critic: builtin.Critic, ids: list[list[int]]) -> dict[str, A
 
 def check_runs_elsewhere(path: Path) -> None:
     """Run an exported model on the meta device, where any tensor that is tied to the CPU is an error, as on a GPU."""
-    module = torch.jit.load(path, map_location="meta")
+    module = torch.jit.load(path).to("meta")
     ids = torch.ones(3, 5, dtype=torch.long, device="meta")
     with torch.jit.optimized_execution(False):
         losses = module(module.embeddings[ids], ids, ids, ids)
