@@ -1,0 +1,124 @@
+// Package huggingface writes the files beside the Parquet shards of a Hugging
+// Face dataset: its card, and a tokenizer.
+package huggingface
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/corpus/corpus/internal/table"
+)
+
+// A Card describes a dataset with one configuration.
+type Card struct {
+	// Languages are the fields of the translation column.
+	Languages []string
+	// Others are the columns that follow id and translation.
+	Others  []table.Field
+	License string
+	Splits  []Split
+}
+
+// A Split is named as SplitName names it, and its files are data/NAME-*.parquet.
+type Split struct {
+	Name string
+	Rows int64
+}
+
+// DataFolder holds the shards.
+const DataFolder = "data"
+
+// SplitName returns what datasets calls a split.
+func SplitName(split string) (string, error) {
+	if split == "valid" {
+		return "validation", nil
+	}
+	name := strings.ReplaceAll(split, "-", "_")
+	if ok, _ := regexp.MatchString(`^[\pL\pN_]+(\.[\pL\pN_]+)*$`, name); !ok || strings.EqualFold(name, "all") {
+		return "", fmt.Errorf("a Hugging Face dataset cannot have a split called %q", split)
+	}
+	return name, nil
+}
+
+// quoted text stays text in PyYAML, which reads a bare no as false.
+type quoted string
+
+func (q quoted) MarshalYAML() (any, error) {
+	return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: string(q)}, nil
+}
+
+type object = map[string]any
+
+func feature(field table.Field) object {
+	kind, element := "dtype", "string"
+	switch field.Type {
+	case table.Int:
+		element = "int64"
+	case table.Float:
+		element = "float64"
+	case table.Bool:
+		element = "bool"
+	case table.Ints:
+		kind, element = "sequence", "int64"
+	case table.Texts:
+		kind = "sequence"
+	}
+	return object{"name": quoted(field.Name), kind: element}
+}
+
+func (c Card) header() object {
+	var languages, known []quoted
+	for _, name := range slices.Sorted(slices.Values(c.Languages)) {
+		languages = append(languages, quoted(name))
+		// The Hub refuses a card whose language is not an ISO 639 code.
+		if ok, _ := regexp.MatchString(`^[a-z]{2,3}$`, name); ok && name != "src" && name != "tgt" {
+			known = append(known, quoted(name))
+		}
+	}
+	features := []object{
+		feature(table.Field{Name: "id", Type: table.Int}),
+		{"name": "translation", "dtype": object{"translation": object{"languages": languages}}},
+	}
+	for _, field := range c.Others {
+		features = append(features, feature(field))
+	}
+	var files, splits []object
+	for _, split := range c.Splits {
+		files = append(files, object{"split": quoted(split.Name), "path": quoted(DataFolder + "/" + split.Name + "-*.parquet")})
+		splits = append(splits, object{"name": quoted(split.Name), "num_examples": split.Rows})
+	}
+	header := object{
+		"task_categories": []string{"translation"},
+		"language":        known,
+		"configs":         []object{{"config_name": "default", "data_files": files}},
+		"dataset_info":    object{"features": features, "splits": splits},
+	}
+	if c.License != "" {
+		header["license"] = quoted(c.License)
+	}
+	return header
+}
+
+// Markdown returns the content of README.md.
+func (c Card) Markdown() ([]byte, error) {
+	text := bytes.NewBufferString("---\n")
+	encoder := yaml.NewEncoder(text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(c.header()); err != nil {
+		return nil, err
+	}
+	if err := encoder.Close(); err != nil {
+		return nil, err
+	}
+	text.WriteString("---\n\n# Parallel corpus\n\nEach row holds a text and its translation, under `translation`.\n\n| split | rows |\n|---|--:|\n")
+	for _, split := range c.Splits {
+		text.WriteString("| `" + split.Name + "` | " + strconv.FormatInt(split.Rows, 10) + " |\n")
+	}
+	return text.Bytes(), nil
+}
