@@ -1,0 +1,120 @@
+package store
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+// Draft is an entry being written, under a name that no other attempt at the same task has. It is safe for concurrent use.
+type Draft struct {
+	ctx         context.Context
+	cache       Cache
+	key, folder string
+
+	mutex sync.Mutex
+	files map[string]*draftFile
+}
+
+// Begin starts an entry. Writing to its files fails once the context is done.
+func (c Cache) Begin(ctx context.Context, key string) (*Draft, error) {
+	folder := filepath.Join(c.Folder, "draft-"+key+"-"+rand.Text())
+	return &Draft{ctx: ctx, cache: c, key: key, folder: folder, files: map[string]*draftFile{}}, os.Mkdir(folder, 0o777)
+}
+
+// Context returns the context given to Begin.
+func (d *Draft) Context() context.Context { return d.ctx }
+
+// Create starts a buffered file. Commit closes it if the caller has not.
+func (d *Draft) Create(name string) (io.WriteCloser, error) {
+	file, err := os.OpenFile(filepath.Join(d.folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	created := &draftFile{sink: hashedFile{ctx: d.ctx, file: file}}
+	created.Writer = bufio.NewWriterSize(&created.sink, bufferSize)
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.files[name] = created
+	return created, nil
+}
+
+// Detach finishes a file and takes it off the entry's list, to be moved to an output's path later.
+func (d *Draft) Detach(name, path string) (Output, error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	file := d.files[name]
+	delete(d.files, name)
+	err := file.Close()
+	return Output{Path: path, File: file.sink.hasher.File(), From: filepath.Join(d.key, name)}, err
+}
+
+// Commit writes the manifest and gives the entry its name, in one rename.
+func (d *Draft) Commit(result any) (*Entry, error) {
+	encoded, err := json.Marshal(result)
+	if err != nil {
+		return nil, err
+	}
+	m := manifest{Format: Format, Files: map[string]File{}, Result: encoded}
+	for name, file := range d.files {
+		if err := file.Close(); err != nil {
+			return nil, err
+		}
+		m.Files[name] = file.sink.hasher.File()
+	}
+	m.Check = m.check(d.key)
+	content, _ := json.Marshal(m)
+	if err := os.WriteFile(filepath.Join(d.folder, manifestName), content, 0o666); err != nil {
+		return nil, err
+	}
+	entry := &Entry{Key: d.key, Files: m.Files, folder: filepath.Join(d.cache.Folder, d.key)}
+	if err := errors.Join(d.cache.Remove(d.key), os.RemoveAll(d.cache.Checkpoints(d.key))); err != nil {
+		return nil, err
+	}
+	return entry, os.Rename(d.folder, entry.folder)
+}
+
+// Discard removes what has not been committed.
+func (d *Draft) Discard() {
+	for _, file := range d.files {
+		_ = file.sink.file.Close()
+	}
+	_ = os.RemoveAll(d.folder)
+}
+
+type draftFile struct {
+	*bufio.Writer
+	sink     hashedFile
+	closeErr error
+}
+
+func (f *draftFile) Close() error {
+	if f.Writer != nil {
+		if f.closeErr = f.Flush(); f.closeErr == nil {
+			f.closeErr = f.sink.file.Close()
+		}
+		f.Writer = nil
+	}
+	return f.closeErr
+}
+
+type hashedFile struct {
+	ctx    context.Context
+	file   *os.File
+	hasher Hasher
+}
+
+func (f *hashedFile) Write(p []byte) (int, error) {
+	if err := f.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := f.file.Write(p)
+	_, _ = f.hasher.Write(p[:n])
+	return n, err
+}

@@ -1,0 +1,231 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Output is a file for the user, which waits in the cache until it is published.
+type Output struct {
+	Path string `json:"path"`
+	File
+	From string `json:"from"` // relative to the cache
+	// Owner names the writer. What a writer wrote before and no longer writes is removed.
+	Owner string `json:"owner"`
+}
+
+// Publication is all that one flow writes.
+type Publication struct {
+	Outputs []Output `json:"outputs"`
+	Owners  []string `json:"owners"`
+	// Claims are globs that no foreign file may match.
+	Claims []string `json:"claims"`
+}
+
+// IsAvailable reports whether an output is whole, in its place or still in the cache.
+func (c Cache) IsAvailable(ctx context.Context, output Output) bool {
+	return output.IsAt(ctx, filepath.Join(c.Folder, output.From)) || output.IsAt(ctx, output.Path)
+}
+
+// fileParallelism is for work that waits on the disk, not for cores.
+const fileParallelism = 8
+
+func eachOutput(outputs []Output, do func(i int, output Output) error) error {
+	var group errgroup.Group
+	group.SetLimit(fileParallelism)
+	for i, output := range outputs {
+		group.Go(func() error { return do(i, output) })
+	}
+	return group.Wait()
+}
+
+// IsPublished reports whether every output is whole and in its place, with nothing stale or foreign beside it.
+func (w *Workdir) IsPublished(ctx context.Context, p Publication) bool {
+	return len(w.stale(p)) == 0 && w.checkClaims(p) == nil && eachOutput(p.Outputs, func(_ int, output Output) error {
+		if w.ledger.Outputs[output.Path].File != output.File || !output.IsAt(ctx, output.Path) {
+			return fs.ErrNotExist
+		}
+		return nil
+	}) == nil
+}
+
+// Publish puts the outputs in place. It refuses to replace an input, or a file that no run wrote. All that
+// can fail comes first, and all old files go before any new one comes, so a crash never leaves old and new side by side.
+func (w *Workdir) Publish(ctx context.Context, p Publication, inputs []string) error {
+	if err := errors.Join(w.checkClaims(p), checkPaths(p.Outputs, inputs)); err != nil {
+		return err
+	}
+	staged := make([]string, len(p.Outputs)) // "" where the output is already in place
+	err := eachOutput(p.Outputs, func(i int, output Output) (err error) {
+		if !output.IsAt(ctx, output.Path) {
+			staged[i], err = w.stage(ctx, output)
+		}
+		return err
+	})
+	if err == nil {
+		err = w.replace(ctx, p, staged, inputs)
+	}
+	for i, partial := range staged {
+		if partial != "" && err != nil && os.Rename(partial, filepath.Join(w.Cache.Folder, p.Outputs[i].From)) != nil {
+			_ = os.Remove(partial)
+		}
+	}
+	return err
+}
+
+func (w *Workdir) replace(ctx context.Context, p Publication, staged, inputs []string) error {
+	old := slices.DeleteFunc(w.stale(p), func(path string) bool { return slices.Contains(inputs, path) })
+	for i, output := range p.Outputs {
+		if staged[i] != "" {
+			old = append(old, output.Path)
+		}
+	}
+	var edited []string
+	for _, path := range old {
+		if earlier, known := w.ledger.Outputs[path]; known && exists(path) && !earlier.IsAt(ctx, path) {
+			edited = append(edited, path)
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for _, path := range edited {
+		if err := w.displace(ctx, path); err != nil {
+			return err
+		}
+	}
+	for _, path := range old {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		delete(w.ledger.Outputs, path)
+	}
+	for _, output := range p.Outputs {
+		w.ledger.Outputs[output.Path] = written{output.File, output.Owner}
+	}
+	if err := w.writeLedger(); err != nil {
+		return err
+	}
+	var folders []string
+	for i, output := range p.Outputs {
+		if staged[i] == "" {
+			_ = os.Remove(filepath.Join(w.Cache.Folder, output.From))
+		} else if err := os.Rename(staged[i], output.Path); err != nil {
+			return err
+		} else if folder := filepath.Dir(output.Path); !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	for _, folder := range folders {
+		_ = syncPath(folder) // Not every file system can sync a folder.
+	}
+	return nil
+}
+
+// stage brings an output beside its place under a hidden name, synced.
+func (w *Workdir) stage(ctx context.Context, output Output) (string, error) {
+	_, known := w.ledger.Outputs[output.Path]
+	if folder := filepath.Dir(filepath.Dir(output.Path)); exists(output.Path) && !known && (folder != w.Folder || output.Owner != RecordName) {
+		return "", fmt.Errorf("%s is in the way: no run in the work folder %s wrote it, so move or delete it", output.Path, w.Folder)
+	}
+	if err := os.MkdirAll(filepath.Dir(output.Path), 0o777); err != nil {
+		return "", err
+	}
+	from, partial := filepath.Join(w.Cache.Folder, output.From), partialName(output.Path)
+	if os.Rename(from, partial) == nil {
+		return partial, syncPath(partial)
+	}
+	return partial, copyFile(ctx, from, partial)
+}
+
+// displace keeps a copy of an output that has changed since it was written, as the change may be the user's work.
+func (w *Workdir) displace(ctx context.Context, path string) error {
+	kept := filepath.Join(w.Folder, "displaced", Key(path)[:8]+"-"+filepath.Base(path))
+	if err := os.MkdirAll(filepath.Dir(kept), 0o777); err != nil {
+		return err
+	}
+	w.Warn(fmt.Sprintf("%s has changed since it was written; it is kept as %s", path, kept))
+	return copyFile(ctx, path, kept)
+}
+
+func (w *Workdir) stale(p Publication) []string {
+	current := p.paths()
+	var stale []string
+	for path, earlier := range w.ledger.Outputs {
+		if !current[path] && slices.Contains(p.Owners, earlier.Owner) {
+			stale = append(stale, path)
+		}
+	}
+	return stale
+}
+
+func (p Publication) paths() map[string]bool {
+	paths := map[string]bool{}
+	for _, output := range p.Outputs {
+		paths[output.Path] = true
+	}
+	return paths
+}
+
+func (w *Workdir) checkClaims(p Publication) error {
+	current := p.paths()
+	for _, claim := range p.Claims {
+		matches, _ := filepath.Glob(claim)
+		for _, path := range matches {
+			if _, known := w.ledger.Outputs[path]; !known && !current[path] {
+				return fmt.Errorf("%s would be taken for part of the output, but no run in the work folder %s wrote it; move or delete it", path, w.Folder)
+			}
+		}
+	}
+	return nil
+}
+
+func checkPaths(outputs []Output, inputs []string) error {
+	isInput := map[string]bool{}
+	for _, input := range inputs {
+		if resolved, err := filepath.EvalSymlinks(input); err == nil {
+			isInput[resolved] = true
+		}
+	}
+	seen := map[string]bool{}
+	for _, output := range outputs {
+		if resolved, err := filepath.EvalSymlinks(output.Path); err == nil && isInput[resolved] {
+			return fmt.Errorf("%s is both read and written, and a run never overwrites its input", output.Path)
+		}
+		if seen[output.Path] {
+			return fmt.Errorf("%s would be written twice", output.Path)
+		}
+		seen[output.Path] = true
+	}
+	return nil
+}
+
+func copyFile(ctx context.Context, from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return writeSynced(to, func(w io.Writer) error { return Copy(ctx, w, source) })
+}
+
+func syncPath(path string) error {
+	mode := os.O_RDONLY
+	if runtime.GOOS == "windows" {
+		mode = os.O_RDWR
+	}
+	file, err := os.OpenFile(path, mode, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

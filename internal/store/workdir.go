@@ -1,0 +1,123 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+)
+
+// Names within a work folder.
+const (
+	RecordName = "run.json"
+	ledgerName = "ledger.json"
+	lockName   = "corpus.lock"
+)
+
+// Workdir is a work folder that this process has locked.
+type Workdir struct {
+	Folder string
+	Cache  Cache
+	// Warn tells the user of something that does not stop the run.
+	Warn func(message string)
+
+	lock   *flock.Flock
+	ledger ledger
+}
+
+// ledger is what a work folder remembers between runs.
+type ledger struct {
+	Format int `json:"format"`
+	// Outputs holds, by path, each file that a run wrote and that may therefore be replaced.
+	Outputs map[string]written `json:"outputs"`
+	// Kept holds, by pipeline file, the cache keys of its last two finished runs.
+	Kept map[string][2][]string `json:"kept"`
+}
+
+type written struct {
+	File
+	Owner string `json:"owner"`
+}
+
+// Open makes and locks a work folder, and clears away what killed runs left. The lock ends with the process.
+func Open(folder string, warn func(string)) (*Workdir, error) {
+	w := &Workdir{Folder: folder, Cache: Cache{filepath.Join(folder, "cache")}, Warn: warn, lock: flock.New(filepath.Join(folder, lockName), flock.SetPermissions(0o666))}
+	if !exists(w.lock.Path()) && !exists(w.Cache.Folder) {
+		for _, name := range []string{RecordName, ledgerName} {
+			if path := filepath.Join(folder, name); exists(path) {
+				return nil, fmt.Errorf("%s was not written by a run; choose another workdir", path)
+			}
+		}
+	}
+	if err := os.MkdirAll(w.Cache.Folder, 0o777); err != nil {
+		return nil, err
+	}
+	if locked, err := w.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("locking the work folder %s: %w", folder, err)
+	} else if !locked {
+		return nil, fmt.Errorf("another run is using the work folder %s; wait for it, or choose another workdir", folder)
+	}
+	if err := errors.Join(w.readLedger(), w.Cache.Sweep(func(key string) bool { return key != "" })); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+// Close releases the lock.
+func (w *Workdir) Close() error { return w.lock.Unlock() }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (w *Workdir) readLedger() error {
+	path := filepath.Join(w.Folder, ledgerName)
+	content, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	var stored ledger
+	damaged := err == nil && json.Unmarshal(content, &stored) != nil
+	if stored.Format > Format {
+		return fmt.Errorf("the work folder %s has format %d, from a newer version of corpus; this one reads format %d", w.Folder, stored.Format, Format)
+	}
+	w.ledger = ledger{Format: Format, Outputs: map[string]written{}, Kept: map[string][2][]string{}}
+	if damaged {
+		w.Warn(path + " is damaged, so the outputs of earlier runs will not be replaced")
+		return nil
+	}
+	maps.Copy(w.ledger.Outputs, stored.Outputs)
+	maps.Copy(w.ledger.Kept, stored.Kept)
+	return nil
+}
+
+func (w *Workdir) writeLedger() error {
+	return WriteJSON(filepath.Join(w.Folder, ledgerName), w.ledger)
+}
+
+// Prune ends a finished run of a pipeline file, which used these keys. The cache keeps
+// what the last two differing runs of each pipeline file used, and nothing else.
+func (w *Workdir) Prune(pipeline string, keys []string) error {
+	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+	if last := w.ledger.Kept[pipeline][0]; !slices.Equal(last, keys) {
+		maps.DeleteFunc(w.ledger.Kept, func(other string, _ [2][]string) bool { return !exists(other) })
+		w.ledger.Kept[pipeline] = [2][]string{keys, last}
+		if err := w.writeLedger(); err != nil {
+			return err
+		}
+	}
+	kept := map[string]bool{}
+	for _, runs := range w.ledger.Kept {
+		for _, key := range slices.Concat(runs[0], runs[1]) {
+			kept[key] = true
+		}
+	}
+	return w.Cache.Sweep(func(key string) bool { return kept[key] })
+}
