@@ -96,10 +96,24 @@ func Open(path, encoding string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{text, file}, nil
+	return textFile{text, file}, nil
+}
+
+type textFile struct {
+	io.Reader
+	file *os.File
+}
+
+func (t textFile) Close() error { return t.file.Close() }
+
+// fraction returns how far into the file reading has come.
+func (t textFile) fraction() float64 {
+	offset, seekErr := t.file.Seek(0, io.SeekCurrent)
+	info, statErr := t.file.Stat()
+	if seekErr != nil || statErr != nil || info.Size() == 0 {
+		return 0
+	}
+	return float64(offset) / float64(info.Size())
 }
 
 // ReadFile returns all that Open would give, with CRLF made LF. It suits models and tables.

@@ -18,6 +18,7 @@ type Reader struct {
 	number     int64
 	stop       int64 // the number of the last line to yield, or -1
 	tooLong    bool
+	fraction   float64
 	err        error
 }
 
@@ -82,6 +83,15 @@ func (r *Reader) Number() int64 { return r.number }
 
 // TooLong reports whether the line is past the limit, in which case Line holds only its beginning.
 func (r *Reader) TooLong() bool { return r.tooLong }
+
+// Fraction estimates the share of a file from Open that has been read. It is cheap enough to ask at each line.
+func (r *Reader) Fraction() float64 {
+	const linesBetweenLooks = 8192
+	if file, ok := r.source.(textFile); ok && r.stop < 0 && r.number%linesBetweenLooks == 0 {
+		r.fraction = file.fraction()
+	}
+	return r.fraction
+}
 
 // Err returns the error that ended the reading early, if any.
 func (r *Reader) Err() error {

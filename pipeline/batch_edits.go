@@ -1,0 +1,124 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Cell is the content of one column in an added row.
+type Cell struct {
+	Column string
+	Text   []byte
+}
+
+// Reject drops a row, which is kept among the run's rejects. The reason is a stable code such as "too_long".
+// A row's first reason counts.
+func (b *Batch) Reject(row int, reason string) {
+	b.edits.reasons = marks(b.edits.reasons, b.Len())
+	b.edits.reasons[row] = cmp.Or(b.edits.reasons[row], reason)
+}
+
+// Move puts a row, and the rows added for it, in another split. Only [Judge].Act may call it.
+func (b *Batch) Move(row int, split string) {
+	b.edits.splits = marks(b.edits.splits, b.Len())
+	b.edits.splits[row] = split
+}
+
+// AddRow adds a row after parent: a copy of it as the stage leaves it, but for the given cells and a new id.
+func (b *Batch) AddRow(parent int, cells ...Cell) {
+	added := addedRow{parent: parent, firstCell: len(b.edits.cellColumns), cells: len(cells)}
+	for _, cell := range cells {
+		b.edits.cellColumns = append(b.edits.cellColumns, cell.Column)
+		b.edits.cells.Append(cell.Text)
+	}
+	b.edits.added = append(b.edits.added, added)
+}
+
+// edits holds a stage's changes to the set of rows until it returns, so that its row numbers stay valid.
+type edits struct {
+	reasons, splits []string // empty, or one for each row
+	added           []addedRow
+	cellColumns     []string
+	cells           Column
+	kept            []keptRow
+}
+
+type addedRow struct{ parent, firstCell, cells int }
+
+type keptRow struct {
+	addedRow
+	copyNumber int64 // 0 for the parent itself
+}
+
+func marks(existing []string, rows int) []string {
+	if len(existing) == 0 {
+		existing = slices.Grow(existing, rows)[:rows]
+		clear(existing)
+	}
+	return existing
+}
+
+// settle carries out the edits to all columns at once. The k-th row added for a parent gets the parent's id plus
+// k times idSpace, which is unique without any talk between tasks.
+func (b *Batch) settle(op *operation) error {
+	e := &b.edits
+	if len(e.reasons) == 0 && len(e.added) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(e.added, func(x, y addedRow) int { return cmp.Compare(x.parent, y.parent) })
+	e.kept = e.kept[:0]
+	added := e.added
+	for row := range b.ids {
+		if len(e.reasons) > 0 && e.reasons[row] != "" {
+			b.recordReject(row, op.owner.spec.Name, e.reasons[row])
+		} else {
+			e.kept = append(e.kept, keptRow{addedRow: addedRow{parent: row}})
+		}
+		for k := 1; len(added) > 0 && added[0].parent == row; k, added = k+1, added[1:] {
+			if k > op.adds {
+				return fmt.Errorf("%s: the stage added more than the %d rows that it declared", b.Origin(row), op.adds)
+			}
+			e.kept = append(e.kept, keptRow{added[0], int64(k)})
+		}
+	}
+	b.stats.Added += int64(len(e.added))
+	b.rebuildColumns()
+	b.ids, b.lines, b.sources = pick(b.ids, e.kept), pick(b.lines, e.kept), pick(b.sources, e.kept)
+	for i, row := range e.kept {
+		b.ids[i] += row.copyNumber * op.idSpace
+	}
+	if len(e.splits) > 0 {
+		e.splits = pick(e.splits, e.kept)
+	}
+	e.reasons, e.added, e.cellColumns = e.reasons[:0], e.added[:0], e.cellColumns[:0]
+	e.cells.Reset()
+	return nil
+}
+
+func (b *Batch) rebuildColumns() {
+	e := &b.edits
+	for _, name := range e.cellColumns {
+		b.Column(name)
+	}
+	for _, old := range b.columns {
+		column := b.newColumn(old.Field)
+		for _, row := range e.kept {
+			if i := slices.Index(e.cellColumns[row.firstCell:row.firstCell+row.cells], old.Name); i >= 0 {
+				column.AppendFrom(&e.cells, row.firstCell+i)
+			} else {
+				column.AppendFrom(old, row.parent)
+			}
+		}
+		b.put(column)
+	}
+}
+
+// pick gathers the parents' values, using the slice's spare capacity as scratch space.
+func pick[T any](values []T, rows []keptRow) []T {
+	before := len(values)
+	for _, row := range rows {
+		values = append(values, values[row.parent])
+	}
+	return values[:copy(values, values[before:])]
+}

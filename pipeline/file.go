@@ -1,0 +1,196 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/corpus/corpus/internal/lines"
+	"github.com/corpus/corpus/internal/yamlfile"
+)
+
+// File is a pipeline file that has been checked.
+type File struct {
+	path, folder string
+	flows        []*flow
+	sizes        sizes // tests make them small
+}
+
+// settings are a flow's top-level options, which later flows inherit.
+type settings struct {
+	Workdir Output    `yaml:"workdir" help:"The folder for the cache, the rejects and run.json. By default .corpus beside the file."`
+	Seed    int64     `yaml:"seed" help:"The seed of all randomness."`
+	Memory  Size      `yaml:"memory" min:"1048576" help:"The memory within which whole-corpus stages work."`
+	MaxCell Size      `yaml:"max_cell" min:"1" max:"268435456" help:"The most bytes in one line or cell. A longer row is rejected."`
+	Protect []Pattern `yaml:"protect" help:"The default for every stage that has this option."`
+}
+
+func defaultSettings() settings { return settings{Memory: 1 << 30, MaxCell: lines.DefaultLimit} }
+
+// The lists of a flow, by their key in the file.
+var flowLists = []struct {
+	key  string
+	kind Kind
+}{{"read", KindReader}, {"stages", KindStage}, {"write", KindWriter}}
+
+// Load reads a pipeline file and checks all of it, with variables overridden by set. If anything
+// is wrong, the error is [Findings].
+func Load(path string, catalogue Catalogue, set map[string]string) (*File, error) {
+	documents, err := yamlfile.Load(path)
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		return nil, Findings{{File: path, Message: pathError.Err.Error()}}
+	} else if err != nil {
+		return nil, err
+	}
+	if len(documents) == 0 {
+		return nil, Findings{{File: path, Line: 1, Column: 1, Message: "the file is empty: a pipeline needs read and write"}}
+	}
+	file := &File{path: path, folder: filepath.Dir(path)}
+	previous := &flow{settings: defaultSettings(), vars: &vars{declared: map[string]*yaml.Node{}, set: set}}
+	previous.Workdir = Output((&paths{folder: file.folder}).resolve(expansion{text: ".corpus"}))
+	var findings Findings
+	var promised []Output
+	for i, document := range documents {
+		parser := flowParser{decoder: decoder{file: path, paths: &paths{folder: file.folder, promised: promised}}, catalogue: catalogue}
+		flow := parser.parse(document, i+1, previous)
+		findings = slices.Concat(findings, parser.findings, flow.decode(parser.paths))
+		findings = append(findings, flow.build()...)
+		for _, component := range flow.components() {
+			promised = append(promised, component.outputs...)
+		}
+		file.flows, previous = append(file.flows, flow), flow
+	}
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		if previous.vars.declared[name] == nil {
+			findings = append(findings, Finding{File: path, Line: 1, Column: 1, Message: fmt.Sprintf(
+				"--set gives %q, which vars does not declare%s", name, yamlfile.Suggest(name, previous.vars.names()))})
+		}
+	}
+	if err := findings.Err(); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// Workdir returns the folder that holds the cache, the rejects and run.json.
+func (f *File) Workdir() string { return string(f.flows[0].Workdir) }
+
+// Remarks returns what checking found that is no error: warnings, and notes that the user may want to confirm.
+func (f *File) Remarks() (warnings, notes []string) {
+	for _, flow := range f.flows {
+		for _, component := range flow.components() {
+			warnings, notes = append(warnings, component.warnings...), append(notes, component.notes...)
+		}
+	}
+	return warnings, notes
+}
+
+type flowParser struct {
+	decoder
+	catalogue Catalogue
+}
+
+func (p *flowParser) parse(document *yaml.Node, number int, previous *flow) *flow {
+	p.vars = &vars{declared: maps.Clone(previous.vars.declared), set: previous.vars.set}
+	f := &flow{number: number, settings: previous.settings, vars: p.vars, protect: previous.protect}
+	if document.Kind != yaml.MappingNode {
+		p.fail(document, "a flow is a mapping with read, stages and write")
+		return f
+	}
+	settings := fieldsOf(reflect.ValueOf(&f.settings).Elem())
+	known := append(fieldNames(settings), "vars", "read", "stages", "write")
+	values := map[string]*yaml.Node{}
+	for key, value := range yamlfile.Pairs(document) {
+		if values[key.Value] = value; !slices.Contains(known, key.Value) {
+			p.fail(key, "a flow has no key %q%s", key.Value, yamlfile.Suggest(key.Value, known))
+		}
+	}
+	misspelt := p.failed
+	p.declare(values["vars"])
+	for _, field := range settings {
+		if node := values[field.name]; node != nil {
+			p.value(node, field.value, field.tag)
+		}
+	}
+	if number > 1 && f.Workdir != previous.Workdir {
+		p.fail(values["workdir"], "all flows of a file share one workdir, so give it in the first")
+	}
+	f.protect = cmp.Or(values["protect"], f.protect)
+	for i, list := range []*[]*component{&f.readers, &f.stages, &f.writers} {
+		key, kind := flowLists[i].key, flowLists[i].kind
+		node := values[key]
+		if node != nil && !yamlfile.IsNull(node) && (node.Kind != yaml.SequenceNode || len(node.Content) > 0) {
+			*list = p.components(node, kind)
+		} else if kind == KindReader && !misspelt {
+			p.fail(document, "this flow has nothing under %q", key)
+		}
+	}
+	if f.writers == nil && !misspelt && !f.mentionsSave() {
+		p.fail(document, "this flow has nothing under \"write\"")
+	}
+	return f
+}
+
+func (p *flowParser) declare(mapping *yaml.Node) {
+	if mapping == nil || yamlfile.IsNull(mapping) {
+		return
+	}
+	if mapping.Kind != yaml.MappingNode {
+		p.fail(mapping, "vars is a mapping from names to values")
+		return
+	}
+	for key, value := range yamlfile.Pairs(mapping) {
+		p.vars.declared[key.Value] = value
+		if _, set := p.vars.set[key.Value]; !set && yamlfile.IsNull(value) {
+			p.fail(key, "variable %q has no value: give one with --set %s=…", key.Value, key.Value)
+		}
+	}
+}
+
+// components returns a list that is never nil. An item that is wrong stays in it, as broken, so that it hides later findings about columns.
+func (p *flowParser) components(list *yaml.Node, kind Kind) []*component {
+	if list.Kind != yaml.SequenceNode {
+		p.fail(list, "expected a list here: begin each %s with \"- \"", kind)
+		return []*component{{broken: true}}
+	}
+	var components []*component
+	occurrences := map[string]int{}
+	for _, item := range list.Content {
+		c := &component{file: p.file, name: item, body: &yaml.Node{Kind: yaml.MappingNode}, broken: true}
+		components = append(components, c)
+		switch {
+		case item.Kind == yaml.MappingNode && len(item.Content) > 2:
+			p.fail(item.Content[2], "expected one %s for each \"-\": if %q is an option, indent it further", kind, item.Content[2].Value)
+			continue
+		case item.Kind == yaml.MappingNode && len(item.Content) == 2:
+			c.name, c.body = item.Content[0], item.Content[1]
+		case item.Kind != yaml.ScalarNode:
+			p.fail(item, "expected the name of a %s and its options here", kind)
+			continue
+		}
+		var found bool
+		if c.spec, found = p.catalogue.Find(kind, c.name.Value); !found {
+			p.fail(c.name, "there is no %s %q%s", kind, c.name.Value, p.suggest(kind, c.name.Value))
+		}
+		c.occurrence = occurrences[c.name.Value]
+		occurrences[c.name.Value]++
+	}
+	return components
+}
+
+func (p *flowParser) suggest(kind Kind, name string) string {
+	for _, list := range flowLists {
+		if _, found := p.catalogue.Find(list.kind, name); found {
+			return fmt.Sprintf("; the %s of that name belongs under %q", list.kind, list.key)
+		}
+	}
+	return cmp.Or(yamlfile.Suggest(name, p.catalogue.names(kind)), "; `corpus stages` lists them")
+}

@@ -1,0 +1,109 @@
+package pipeline
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/corpus/corpus/internal/store"
+)
+
+// ending is what a pass does with its rows after the maps.
+type ending struct {
+	name   string
+	owners []*component
+	// key is all that the lanes' files depend on beside the rows.
+	key func(shard int) any
+	// takes reports whether a split's rows go to the lanes.
+	takes func(split string) bool
+	// consumes says that rows which go to the lanes are needed no further.
+	consumes bool
+	// lanes opens the consumers of one shard, with one Stats for each owner.
+	lanes func(a *attempt, shard int, split string, stats []Stats) ([]*lane, error)
+	most  int
+}
+
+// passed is one shard after a pass.
+type passed struct {
+	split string
+	rows  dataset // unless the ending consumed them
+	taken bool    // by the ending, whose files are in the outcome
+	outcome
+}
+
+// pass takes the rows through the maps that have gathered since the last pass, fused, and on to an ending.
+func (r *flowRun) pass(ctx context.Context, end ending) ([]passed, error) {
+	maps := r.maps
+	r.maps = nil
+	var mapKeys []string
+	for _, op := range maps {
+		mapKeys = append(mapKeys, op.key())
+	}
+	s := step{name: strings.Join(append(namesOf(ownersOf(maps)), end.name), ", "), most: end.most}
+	shards := r.data.shards(r.sizes)
+	results := make([]passed, len(shards))
+	var shardOfTask []int
+	for i, shard := range shards {
+		split := shard[0].Split
+		if results[i] = (passed{split: split, rows: shard, taken: end.takes(split)}); len(maps) == 0 && !results[i].taken {
+			continue
+		}
+		t := task{owners: ownersOf(maps), weight: shard.size()}
+		var endKey any
+		if results[i].taken {
+			endKey, t.owners = end.key(i), append(t.owners, end.owners...)
+		}
+		t.key = store.Key("pass", shard.key(), r.sourcesKey, mapKeys, endKey)
+		t.run = func(ctx context.Context, a *attempt) error { return r.passShard(ctx, a, i, shard, maps, end) }
+		s.tasks, shardOfTask = append(s.tasks, t), append(shardOfTask, i)
+	}
+	outcomes, err := r.execute(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	for t, i := range shardOfTask {
+		if results[i].outcome = outcomes[t]; len(maps) > 0 {
+			results[i].rows = outcomes[t].dataset()
+		}
+	}
+	r.data = nil
+	for _, result := range results {
+		r.data = append(r.data, result.rows...)
+	}
+	return results, nil
+}
+
+func (r *flowRun) passShard(ctx context.Context, a *attempt, index int, shard dataset, maps []*operation, end ending) error {
+	split := shard[0].Split
+	reader := chunkReader{chunks: shard}
+	defer reader.close()
+	next := reader.next
+	if slices.ContainsFunc(maps, func(op *operation) bool { return op.stage.(Map).LargeBatches }) {
+		next = reader.nextLarge
+	}
+	a.progress.expectRows(shard.rows())
+	s := &stream{maps: maps, stats: a.Stats[:len(maps)], sourceNames: r.sourceNames, lanes: []*lane{{write: a.keepRejects}},
+		next: func(b *Batch) error {
+			err := next(b)
+			a.progress.addRows(b.Len())
+			return err
+		}}
+	taken := end.takes(split)
+	if len(maps) > 0 && (!taken || !end.consumes) {
+		// One chunk for each shard keeps the shards' number, however much the maps lengthen the text.
+		a.chunks.limit = math.MaxInt64
+		if _, err := a.chunks.open(split); err != nil {
+			return err
+		}
+		s.lanes = append(s.lanes, &lane{write: a.chunks.write})
+	}
+	if taken {
+		lanes, err := end.lanes(a, index, split, a.Stats[len(maps):])
+		if err != nil {
+			return err
+		}
+		s.lanes = append(s.lanes, lanes...)
+	}
+	return s.run(ctx, a.worker, a.crew)
+}

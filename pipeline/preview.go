@@ -1,0 +1,174 @@
+package pipeline
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+)
+
+// Sample is a few rows at one point of a flow.
+type Sample struct {
+	Flow int
+	Kind Kind
+	Name string
+	// Note says how the sample differs from what a run would give, or why there is none.
+	Note string
+	Rows []SampleRow
+	// Rejected counts the rows lost here among those that the preview reads, by reason.
+	Rejected map[string]int64
+}
+
+// SampleRow is one row of a [Sample]. Null cells are left out.
+type SampleRow struct {
+	ID    int64
+	Cells []Cell
+}
+
+// previewRows is how many rows a preview reads. It needs more than it shows, to learn from and to survive filters.
+const previewRows = 4 * batchRows
+
+var errEnough = errors.New("enough rows for a preview")
+
+// Preview takes each reader's first rows through the stages, in memory, and returns up to rows of them after each. It writes nothing.
+func (f *File) Preview(ctx context.Context, rows int, options Options) ([]Sample, error) {
+	var samples []Sample
+	for _, flow := range f.flows {
+		p := &preview{flow: flow, options: options.withDefaults(), shown: rows, worker: <-newCrew(1)}
+		if flow.isDeferred() && (flow.decode(&paths{folder: f.folder}).Err() != nil || flow.isDeferred() || flow.build().Err() != nil) {
+			p.samples = []Sample{{Flow: flow.number, Note: "This flow reads a stream, or what an earlier flow has yet to write."}}
+		} else if err := p.run(ctx); err != nil {
+			return append(samples, p.samples...), err
+		}
+		flow.ran, samples = true, append(samples, p.samples...)
+	}
+	return samples, nil
+}
+
+type preview struct {
+	flow    *flow
+	options Options
+	shown   int
+	worker  *worker
+	batch   Batch
+	samples []Sample
+}
+
+func (p *preview) run(ctx context.Context) (err error) {
+	defer recoverAs(&err)
+	p.batch.split = Train
+	for _, reader := range p.flow.readers {
+		if err := p.read(ctx, reader); err != nil {
+			return err
+		}
+	}
+	if p.flow.read.incomplete {
+		fields := p.flow.read.fields
+		for _, column := range p.batch.columns {
+			fields = unite(fields, []Field{column.Field})
+		}
+		if err := p.flow.buildFrom(schema{fields: fields}).Err(); err != nil {
+			return err
+		}
+	}
+	var stats Stats
+	var note string
+	idSpace := int64(p.batch.Len())
+	for _, op := range p.flow.operations() {
+		if learn, isLearn := op.stage.(Learn); isLearn {
+			note = "Learnt from the previewed rows alone."
+			if op.stage, err = p.learn(ctx, learn); err != nil {
+				return op.owner.blame(err)
+			}
+		}
+		stage, isMap := op.stage.(Map)
+		if !isMap {
+			note, op.stage = "Skipped in a preview, since it needs the whole corpus.", Map{Start: func() (Process, error) { return leaveAlone, nil }}
+		}
+		if idSpace, err = op.reserveIDs(stage.Adds, idSpace); err != nil {
+			return err
+		}
+		if err := p.worker.apply(ctx, op, &p.batch, &stats); err != nil {
+			return err
+		}
+		if op.last {
+			p.sample(op.owner, &p.batch, p.shown, stats, note)
+		}
+		if op.conforms {
+			stats, note = Stats{}, ""
+		}
+	}
+	return nil
+}
+
+func (p *preview) read(ctx context.Context, reader *component) error {
+	built, shown := reader.built.(Reader), p.shown
+	parts := []Part{{Source: reader.spec.Name, Read: built.Preview}}
+	if built.Preview != nil {
+		shown = previewRows
+	} else {
+		var err error
+		if parts, err = built.Parts(func(Input) ([]int64, int64) { return nil, 0 }); err != nil || len(parts) == 0 {
+			return err
+		}
+	}
+	var stats Stats
+	var read Batch
+	rows, err := readPart(ctx, reader, parts[0], int(p.flow.MaxCell), &stats, func(b *Batch) error {
+		for row := range b.ids {
+			if read.appendRow(b, row); b.split == Train {
+				b.ids[row], b.sources[row] = int64(p.batch.Len()), int32(len(p.batch.sourceNames))
+				p.batch.appendRow(b, row)
+			}
+		}
+		if stats.In >= int64(max(previewRows, shown)) {
+			return errEnough
+		}
+		return nil
+	}, func(float64) {})
+	if err != nil && !errors.Is(err, errEnough) {
+		return err
+	}
+	for _, field := range rows.fields {
+		p.batch.Column(field.Name).Type = field.Type
+	}
+	if !reader.after.incomplete {
+		read.conform(reader.after.fields)
+	}
+	p.batch.sourceNames = append(p.batch.sourceNames, parts[0].Source)
+	p.sample(reader, &read, shown, stats, "")
+	return nil
+}
+
+func (p *preview) learn(ctx context.Context, learn Learn) (Map, error) {
+	tally := learn.NewTally()
+	var saved, model bytes.Buffer
+	if p.batch.stats = new(Stats); !learn.HeldOut {
+		if err := tally.Add(&p.batch); err != nil {
+			return Map{}, err
+		}
+	}
+	if err := tally.Save(&saved); err != nil {
+		return Map{}, err
+	}
+	job := &Job{workers: p.options.Workers, stdout: io.Discard, log: func(string) {}, report: func(float64) {}, discards: true}
+	if err := learn.Fit(ctx, job, func(yield func(io.Reader, error) bool) { yield(&saved, nil) }, &model); err != nil {
+		return Map{}, err
+	}
+	return learn.Load(model.Bytes())
+}
+
+func (p *preview) sample(c *component, b *Batch, rows int, stats Stats, note string) {
+	sample := Sample{Flow: p.flow.number, Kind: c.spec.Kind, Name: c.spec.Name, Note: note, Rejected: stats.Rejected}
+	for row := range min(rows, b.Len()) {
+		shown := SampleRow{ID: b.ids[row]}
+		for _, column := range b.columns {
+			if !column.IsNull(row) {
+				shown.Cells = append(shown.Cells, Cell{column.Name, slices.Clone(column.Cell(row))})
+			}
+		}
+		sample.Rows = append(sample.Rows, shown)
+	}
+	p.samples = append(p.samples, sample)
+}

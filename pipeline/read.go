@@ -1,0 +1,224 @@
+package pipeline
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/corpus/corpus/internal/store"
+)
+
+// scannedFile is what a run knows of an input before reading it.
+type scannedFile struct {
+	size     int64
+	digest   string
+	newlines []int64
+}
+
+type scannedBlock struct {
+	store.File
+	Newlines int64 `json:"newlines"`
+}
+
+type newlineCounter struct{ count *int64 }
+
+func (c newlineCounter) Write(p []byte) (int, error) {
+	*c.count += int64(bytes.Count(p, []byte("\n")))
+	return len(p), nil
+}
+
+// scan digests every input, a block to a task. Times and sizes are not trusted to say that a file is unchanged.
+func (r *flowRun) scan(ctx context.Context) error {
+	s := step{name: "scan"}
+	var fileOfTask []*scannedFile
+	r.scanned = map[Input]*scannedFile{}
+	for _, path := range r.flow.files() {
+		info, err := os.Stat(string(path))
+		if err != nil {
+			return err
+		}
+		file := &scannedFile{size: info.Size()}
+		r.scanned[path] = file
+		for offset := int64(0); offset == 0 || offset < file.size; offset += r.sizes.block {
+			size := min(r.sizes.block, file.size-offset)
+			s.tasks = append(s.tasks, task{weight: size, run: func(ctx context.Context, a *attempt) (err error) {
+				a.Block, err = scanBlock(ctx, path, offset, size)
+				return err
+			}})
+			fileOfTask = append(fileOfTask, file)
+		}
+	}
+	outcomes, err := r.execute(ctx, s)
+	if err != nil {
+		return err
+	}
+	for i, file := range fileOfTask {
+		block := outcomes[i].Block
+		if file.newlines = append(file.newlines, block.Newlines); len(file.newlines) == 1 {
+			file.digest = block.Digest
+		} else {
+			file.digest = store.Key(file.digest, block.Digest)
+		}
+	}
+	return nil
+}
+
+func scanBlock(ctx context.Context, path Input, offset, size int64) (*scannedBlock, error) {
+	file, err := os.Open(string(path))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var block scannedBlock
+	var hasher store.Hasher
+	err = store.Copy(ctx, io.MultiWriter(&hasher, newlineCounter{&block.Newlines}), io.NewSectionReader(file, offset, size))
+	block.File = hasher.File()
+	return &block, err
+}
+
+func (f *flow) files() []Input {
+	var files []Input
+	for _, c := range f.components() {
+		files = append(files, c.files()...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// stamp tells whether a file has been touched since it was loaded or digested.
+type stamp struct {
+	size     int64
+	modified time.Time
+}
+
+func stampOf(path Input) stamp {
+	info, err := os.Stat(string(path))
+	if err != nil {
+		return stamp{size: -1}
+	}
+	return stamp{info.Size(), info.ModTime()}
+}
+
+func (f *flow) stampFiles() {
+	f.stamps = map[Input]stamp{}
+	for _, path := range f.files() {
+		f.stamps[path] = stampOf(path)
+	}
+}
+
+// touchedFile returns an input that has changed since stampFiles, or "".
+func (f *flow) touchedFile() Input {
+	for path, stamp := range f.stamps {
+		if stampOf(path) != stamp {
+			return path
+		}
+	}
+	return ""
+}
+
+// read brings every reader's rows into the cache, gives them ids, and settles their columns.
+func (r *flowRun) read(ctx context.Context) error {
+	s := step{name: "read"}
+	for _, reader := range r.flow.readers {
+		parts, err := reader.built.(Reader).Parts(func(path Input) ([]int64, int64) {
+			if file := r.scanned[path]; file != nil {
+				return file.newlines, r.sizes.block
+			}
+			return nil, 0
+		})
+		if err != nil {
+			return err
+		}
+		for i, part := range parts {
+			r.sourceNames = append(r.sourceNames, part.Source)
+			s.tasks = append(s.tasks, task{key: store.Key("read", reader.signature, i, r.flow.MaxCell), owners: []*component{reader}, weight: 1,
+				run: func(ctx context.Context, a *attempt) error { return r.readPart(ctx, a, reader, part) }})
+		}
+	}
+	if len(s.tasks) == 0 {
+		return errors.New("the readers found nothing to read")
+	}
+	r.sourcesKey = store.Key(r.sourceNames)
+	outcomes, err := r.execute(ctx, s)
+	if err != nil {
+		return err
+	}
+	var fields []Field
+	for i, done := range outcomes {
+		for _, chunk := range done.dataset() {
+			chunk.idShift, chunk.sourceShift = r.idSpace, int32(i)
+			r.data = append(r.data, chunk)
+		}
+		r.idSpace += done.Stats[0].In
+		if reader := s.tasks[i].owners[0]; reader.after.incomplete {
+			fields = unite(unite(fields, done.Fields), reader.after.fields)
+		} else {
+			fields = unite(fields, reader.after.fields)
+		}
+	}
+	if err := r.checkEncoding(outcomes); err != nil {
+		return err
+	}
+	return r.settleColumns(fields)
+}
+
+func (r *flowRun) readPart(ctx context.Context, a *attempt, reader *component, part Part) error {
+	started := time.Now()
+	rows, err := readPart(ctx, reader, part, int(r.flow.MaxCell), &a.Stats[0], a.spill, a.progress.set)
+	if err == nil && len(a.chunks.splits) == 0 {
+		_, err = a.chunks.open(rows.defaultSplit)
+	}
+	a.Fields, a.FirstInvalid, a.Stats[0].Seconds = rows.fields, rows.firstInvalid, time.Since(started).Seconds()
+	return err
+}
+
+// checkEncoding tells a few bad rows from a file that is in another encoding.
+func (r *flowRun) checkEncoding(parts []outcome) error {
+	for start, end := 0, 0; start < len(parts); start = end {
+		var rows, invalid, firstInvalid int64
+		for ; end < len(parts) && r.sourceNames[end] == r.sourceNames[start]; end++ {
+			rows += parts[end].Stats[0].In
+			invalid += parts[end].Stats[0].Rejected[reasonInvalidUTF8]
+			if firstInvalid == 0 {
+				firstInvalid = parts[end].FirstInvalid
+			}
+		}
+		if invalid*100 > rows {
+			return fmt.Errorf("%s: %d of %d rows are not valid UTF-8, beginning with this one; %s",
+				origin(r.sourceNames[start], firstInvalid), invalid, rows, encodingHint)
+		}
+	}
+	return nil
+}
+
+// settleColumns builds the stages again if the columns were not known when the file was checked.
+func (r *flowRun) settleColumns(fields []Field) error {
+	if !r.flow.read.incomplete {
+		return nil
+	}
+	if r.data.rows() == 0 {
+		// With no rows to show their columns, any that a stage names is taken to exist.
+		for _, c := range slices.Concat(r.flow.stages, r.flow.writers) {
+			for _, need := range c.needs {
+				if !slices.Contains(c.before.names(), need.column) {
+					fields = unite(fields, []Field{{Name: need.column}})
+				}
+			}
+		}
+	}
+	for _, field := range fields {
+		if err := checkColumnName(field.Name); err != nil {
+			return err
+		}
+	}
+	if err := r.flow.buildFrom(schema{fields: fields}).Err(); err != nil {
+		return err
+	}
+	r.sign()
+	return nil
+}

@@ -1,0 +1,90 @@
+package pipeline
+
+import (
+	"fmt"
+	"time"
+)
+
+const recordFormat = 1
+
+// Record is the account of a run, which the work folder keeps as run.json.
+type Record struct {
+	Format int `json:"format"`
+	// Version is that of the program, and Unicode that of its character tables.
+	Version  string    `json:"version"`
+	Unicode  string    `json:"unicode"`
+	Pipeline string    `json:"pipeline"`
+	Started  time.Time `json:"started"`
+	Seconds  float64   `json:"seconds"`
+	Workers  int       `json:"workers"`
+	// Status is "running", "finished" or "failed", in which case Error says why.
+	Status string `json:"status"`
+	Error  string `json:"error,omitempty"`
+	// Flows holds the flows that finished.
+	Flows []FlowRecord `json:"flows"`
+}
+
+// FlowRecord is the account of one flow. Read + Added = Written + Rejected.
+type FlowRecord struct {
+	Seed     int64            `json:"seed"`
+	Read     int64            `json:"read"`
+	Added    int64            `json:"added"`
+	Written  int64            `json:"written"`
+	Rejected int64            `json:"rejected"`
+	Splits   map[string]int64 `json:"splits"` // the rows written to each
+	// Rejects is the path of the file that keeps the rejected rows.
+	Rejects     string            `json:"rejects"`
+	TasksRun    int               `json:"tasks_run"`
+	TasksReused int               `json:"tasks_reused"`
+	Components  []ComponentRecord `json:"components"`
+	Inputs      []FileRecord      `json:"inputs"`
+	Outputs     []FileRecord      `json:"outputs"`
+}
+
+// ComponentRecord is the account of one reader, stage or writer. Work that was reused counts with its original time.
+type ComponentRecord struct {
+	Kind Kind   `json:"kind"`
+	Name string `json:"name"`
+	// Options are as resolved, defaults included. Signature is a digest of them, of the files read and of the component's version.
+	Options   map[string]any `json:"options"`
+	Signature string         `json:"signature"`
+	Stats
+}
+
+// FileRecord identifies a file's content. The digest is what `xxhsum -H2` prints, except that for
+// an input of over 64 MiB it is made from the digests of such blocks.
+type FileRecord struct {
+	Path   string `json:"path"`
+	Size   int64  `json:"size"`
+	Digest string `json:"xxh128"`
+}
+
+// complete fills in the flow's record, and refuses a flow whose rows do not add up.
+func (r *flowRun) complete() error {
+	record := &r.Record
+	record.Seed = r.flow.Seed
+	for _, c := range r.flow.components() {
+		stats := c.stats
+		if c.spec.Kind == KindReader {
+			// Its Then stage may have rejected or added rows.
+			stats.Out = stats.In + stats.Added - stats.TotalRejected()
+			record.Read += stats.In
+			stats.warn("rows that are not valid UTF-8 were rejected", stats.Rejected[reasonInvalidUTF8])
+			stats.warn("rows with a line or cell over max_cell were rejected", stats.Rejected[reasonTooLarge])
+		}
+		record.Added += stats.Added
+		record.Rejected += stats.TotalRejected()
+		record.Components = append(record.Components, ComponentRecord{c.spec.Kind, c.spec.Name, plainFields(c.fields()), c.signature, stats})
+	}
+	for _, path := range r.flow.files() {
+		record.Inputs = append(record.Inputs, FileRecord{string(path), r.scanned[path].size, r.scanned[path].digest})
+	}
+	for _, output := range r.Publication.Outputs {
+		record.Outputs = append(record.Outputs, FileRecord{output.Path, output.Size, output.Digest})
+	}
+	if record.Read+record.Added != record.Written+record.Rejected {
+		return fmt.Errorf("internal error: %d rows were read and %d added, but %d written and %d rejected",
+			record.Read, record.Added, record.Written, record.Rejected)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/corpus/corpus/internal/yamlfile"
+)
+
+// Finding is one fault or remark, at a line and column of a file.
+type Finding = yamlfile.Finding
+
+// Findings is the error for a wrong pipeline: all that is wrong with it, or with a file that it names.
+type Findings = yamlfile.Findings
+
+// Setup is what a component may ask and declare while it is being built.
+type Setup struct {
+	component *component
+	schema    schema
+	seed      uint64
+	findings  Findings
+}
+
+// schema is the columns at one point of a flow. While it is incomplete there may be more.
+type schema struct {
+	fields     []Field
+	incomplete bool
+}
+
+func (s schema) names() []string {
+	names := make([]string, len(s.fields))
+	for i, field := range s.fields {
+		names[i] = field.Name
+	}
+	return names
+}
+
+// Fields returns the columns that reach the component, with those that it has added. While a file is checked
+// they may be incomplete: then raise no error for a missing one, since the component is built again before it runs.
+func (s *Setup) Fields() (fields []Field, complete bool) {
+	return slices.Clone(s.schema.fields), !s.schema.incomplete
+}
+
+// SetFields declares the columns that leave a stage, in order. The engine drops any others.
+func (s *Setup) SetFields(fields []Field) {
+	s.schema.fields = nil
+	for _, field := range fields {
+		s.Add(field.Name, field.Type)
+	}
+}
+
+// Add declares a column that the component fills. It takes the place of one with the same name.
+func (s *Setup) Add(name string, columnType Type) {
+	if err := checkColumnName(name); err != nil {
+		s.findings = append(s.findings, s.component.finding("", err.Error()))
+	}
+	field := Field{Name: name, Type: columnType}
+	if i := slices.Index(s.schema.names(), name); i >= 0 {
+		s.schema.fields[i] = field
+	} else {
+		s.schema.fields = append(s.schema.fields, field)
+	}
+}
+
+func checkColumnName(name string) error {
+	if name == "" || name == "id" || name == "split" {
+		return fmt.Errorf("a column cannot be called %q: every row already has an id and a split", name)
+	}
+	return nil
+}
+
+// Unknown declares that a reader's columns show only when it reads.
+func (s *Setup) Unknown() { s.schema.incomplete = true }
+
+// Require checks that a column exists, for an option that names one without being of type [Columns] or [ColumnName].
+func (s *Setup) Require(option, column string) {
+	s.require(s.component.finding(option, ""), column)
+}
+
+func (s *Setup) require(at Finding, column string) {
+	if names := s.schema.names(); !s.schema.incomplete && !slices.Contains(names, column) {
+		at.Message = fmt.Sprintf("there is no column %q here%s", column, yamlfile.Suggest(column, names))
+		s.findings = append(s.findings, at)
+	}
+}
+
+// Uses declares a file that the component reads and that no option of type [Input] names.
+func (s *Setup) Uses(file Input) { s.component.uses = append(s.component.uses, file) }
+
+// DependsOn adds to the cache key something beside options and files that the output depends on, such as a kernel's name.
+func (s *Setup) DependsOn(fact string) { s.component.facts = append(s.component.facts, fact) }
+
+// Errorf returns an error that points at an option in the pipeline file. Other errors point at the component.
+func (s *Setup) Errorf(option, format string, args ...any) error {
+	return Findings{s.component.finding(option, fmt.Sprintf(format, args...))}
+}
+
+// Warnf records a warning, which checking and running both show.
+func (s *Setup) Warnf(format string, args ...any) {
+	s.component.warnings = append(s.component.warnings, fmt.Sprintf(format, args...))
+}
+
+// Notef records a remark that only checking shows, such as a guess that the user may want to confirm.
+func (s *Setup) Notef(format string, args ...any) {
+	s.component.notes = append(s.component.notes, fmt.Sprintf(format, args...))
+}
+
+// Random returns the component's own source of randomness, and makes the seed part of its cache key.
+func (s *Setup) Random() Random {
+	s.DependsOn(fmt.Sprint("seed ", s.seed, " ", s.component.occurrence))
+	return Random{xxh3.HashStringSeed(fmt.Sprint(s.component.spec.Name, " ", s.component.occurrence), s.seed)}
+}
+
+// Random gives random bits as a pure function of the seed, the component and an argument, so that no result depends on
+// which worker got a row. For a stream of numbers, seed a rand.PCG with them.
+type Random struct{ key uint64 }
+
+// Of returns the bits for a number, usually a row's id. No two numbers get the same.
+func (r Random) Of(n int64) uint64 {
+	// SplitMix64's increment and finaliser.
+	x := r.key + uint64(n)*0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// OfText returns the bits for a text.
+func (r Random) OfText(text []byte) uint64 { return xxh3.HashSeed(text, r.key) }

@@ -1,0 +1,100 @@
+package pipeline
+
+import (
+	"context"
+	"io"
+	"iter"
+)
+
+// Stage is a [Map], a [Learn], a [Sort], a [Judge] or a [Chain].
+type Stage interface{ isStage() }
+
+// Process changes a batch in place. One goroutine calls it at a time, so it may keep scratch space,
+// but a row's result must not depend on which rows it has seen before.
+type Process func(ctx context.Context, batch *Batch) error
+
+// Map is a stage that rewrites, rejects or adds rows, each on its own. Neighbouring maps run fused, in one pass.
+type Map struct {
+	// Start is called once by each worker that gets rows, perhaps by several at once.
+	Start func() (Process, error)
+	// Undo starts the inverse, if there is one, for turning a system's output back into plain text.
+	// Its batch may hold only some of the columns: see [Batch.Has].
+	Undo func() (Process, error)
+	// Adds is the most rows that the stage adds for one row.
+	Adds int
+	// TrainOnly leaves the other splits alone unless the user gives splits. Filters and augmentation set it.
+	TrainOnly bool
+	// LargeBatches asks for batches of many megabytes, for a stage with a high cost for each batch.
+	LargeBatches bool
+}
+
+// Learn is a stage that counts the train rows, fits a model once, and then maps all rows with it.
+type Learn struct {
+	// Counts states all that the tallies depend on beside the rows, such as the columns.
+	// An option left out of it can change without the pass being run again.
+	Counts string
+	// NewTally starts the count of one shard.
+	NewTally func() Tally
+	// Fit merges the saved tallies, which come in row order, and writes the model.
+	Fit func(ctx context.Context, job *Job, tallies iter.Seq2[io.Reader, error], model io.Writer) error
+	// Load makes the stage that uses what Fit wrote.
+	Load func(model []byte) (Map, error)
+	// Save, if set, is where the user wants a copy of the model.
+	Save Output
+	// HeldOut gives the tallies every split but train, for a stage that keeps those rows out of train.
+	HeldOut bool
+}
+
+// Tally counts one shard. Its batches come in order.
+type Tally interface {
+	Add(batch *Batch) error
+	// Save writes the counts. The same rows must give the same bytes.
+	Save(w io.Writer) error
+}
+
+// Key orders rows: by Major, then Minor, then their present order.
+type Key struct{ Major, Minor uint64 }
+
+// Sort is a whole-corpus stage that reorders each split by a key, on disk. It touches train alone unless the user gives splits.
+type Sort struct {
+	// Keys fills in one key for each row. It is called for several batches at once.
+	Keys func(batch *Batch, keys []Key)
+}
+
+// Judge is a whole-corpus stage that decides on rows by seeing their keys in order, and keeps the rows' own order.
+// Only the keys are sorted, on disk. It touches train alone unless the user gives splits.
+type Judge struct {
+	// Keys gives each row any number of keys, each with an optional note for Decide. It is called for several batches at once.
+	Keys func(batch *Batch, emit func(row int, key Key, note []byte))
+	// Decide passes a verdict on the rows that need one. It can range over keys more than once.
+	Decide func(keys iter.Seq[Keyed], verdict func(row Keyed, verdict uint64)) error
+	// Act carries a verdict out, with Reject, Move or AddRow. It is called for several batches at once.
+	Act func(batch *Batch, row int, verdict uint64)
+	// Partitioned lets many tasks each call Decide on a range of keys. Keys with one Major stay together.
+	Partitioned bool
+	// AllSplits shows the stage every split, whatever the user gives.
+	AllSplits bool
+	// Adds is the most rows that Act adds for one row.
+	Adds int
+}
+
+// Keyed is one key of one row. Note is valid until the next is yielded; the rest may be kept for a later verdict.
+type Keyed struct {
+	Key
+	Split string
+	Note  []byte
+
+	position uint64
+}
+
+// Chain is a stage made of several, in order. Columns that they pass among themselves need no declaring.
+type Chain []Stage
+
+func (Map) isStage()   {}
+func (Learn) isStage() {}
+func (Sort) isStage()  {}
+func (Judge) isStage() {}
+func (Chain) isStage() {}
+
+// Trainer reads its input, which is decompressed and free of a BOM, and writes a model.
+type Trainer func(ctx context.Context, job *Job, input io.Reader, model io.Writer) error

@@ -1,0 +1,135 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/corpus/corpus/internal/store"
+)
+
+// write runs the last pass into the writers' pieces, then lets each writer make its outputs.
+// It returns the pass's shards, whose pieces are of no use once the outputs are in place.
+func (r *flowRun) write(ctx context.Context) ([]passed, error) {
+	writers := r.flow.writers
+	var signatures []string
+	for _, writer := range writers {
+		signatures = append(signatures, writer.signature)
+	}
+	shards, err := r.pass(ctx, ending{
+		name: "write", owners: writers, takes: func(string) bool { return true }, consumes: true,
+		key: func(int) any { return []any{signatures, r.flow.written.fields} }, lanes: r.writerLanes})
+	if err != nil {
+		return nil, err
+	}
+	r.Record.Splits = map[string]int64{}
+	for _, shard := range shards {
+		r.Record.Splits[shard.split] += shard.Written
+		r.Record.Written += shard.Written
+	}
+	s := step{name: "finish", tasks: []task{r.recordsTask()}}
+	for i, writer := range writers {
+		splits, digests := piecesOf(shards, piecePrefix(i))
+		key := store.Key("finish", writer.signature, r.flow.written.fields, digests)
+		s.tasks = append(s.tasks, r.jobTask(writer, key, func(ctx context.Context, job *Job) error {
+			return writer.built.(Writer).Finish(ctx, job, splits)
+		}))
+	}
+	_, err = r.execute(ctx, s)
+	return shards, err
+}
+
+func piecePrefix(writer int) string { return "piece-" + strconv.Itoa(writer) + "-" }
+
+func (r *flowRun) writerLanes(a *attempt, _ int, split string, stats []Stats) ([]*lane, error) {
+	lanes := []*lane{{write: func(b *Batch) error {
+		b.conform(r.flow.written.fields)
+		a.Written += int64(b.Len())
+		return nil
+	}}}
+	for i, writer := range r.flow.writers {
+		sink, err := writer.built.(Writer).Open(&Piece{Split: split, prefix: piecePrefix(i), draft: a.draft})
+		if err != nil {
+			return nil, writer.blame(err)
+		}
+		lanes = append(lanes, &lane{stats: &stats[i], close: func() error { return writer.blame(sink.Close()) },
+			write: func(b *Batch) error {
+				if b.Len() == 0 {
+					return nil
+				}
+				stats[i].In += int64(b.Len())
+				stats[i].Out += int64(b.Len())
+				return writer.blame(sink.Write(b))
+			}})
+	}
+	return lanes, nil
+}
+
+// piecesOf gathers one writer's pieces by split, and lists their contents for a key.
+func piecesOf(shards []passed, prefix string) (splits []Split, digests []any) {
+	for _, shard := range shards {
+		if len(splits) == 0 || splits[len(splits)-1].Name != shard.split {
+			splits = append(splits, Split{Name: shard.split})
+		}
+		split := &splits[len(splits)-1]
+		if split.Rows == 0 {
+			split.Pieces = nil
+		}
+		if shard.Written > 0 || split.Rows == 0 {
+			split.Pieces = append(split.Pieces, &Piece{Split: shard.split, Rows: shard.Written, prefix: prefix, entry: shard.entry})
+		}
+		split.Rows += shard.Written
+		digests = append(digests, shard.split, shard.Written, shard.entry.Digests(prefix))
+	}
+	return splits, digests
+}
+
+// recordsTask writes what the work folder keeps of a flow: its rejects and its models.
+func (r *flowRun) recordsTask() task {
+	rejectsPath := Output(filepath.Join(r.workdir.Folder, "rejects", fmt.Sprintf("flow-%d.jsonl", r.flow.number)))
+	r.Record.Rejects = string(rejectsPath)
+	rejects, models := slices.Clone(r.rejects), slices.Clone(r.models)
+	digests := []string{string(rejectsPath)}
+	for _, entry := range rejects {
+		digests = append(digests, entry.Files[rejectsFile].Digest)
+	}
+	for _, model := range models {
+		digests = append(digests, model.name, model.entry.Files[modelFile].Digest)
+	}
+	return r.jobTask(nil, store.Key("records", digests), func(ctx context.Context, job *Job) error {
+		if err := joinEntries(ctx, job, rejectsPath, rejectsFile, rejects...); err != nil {
+			return err
+		}
+		for _, model := range models {
+			if err := joinEntries(ctx, job, Output(filepath.Join(r.workdir.Folder, model.name)), modelFile, model.entry); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func joinEntries(ctx context.Context, job *Job, path Output, name string, entries ...*store.Entry) error {
+	file, err := job.Create(path)
+	for _, entry := range entries {
+		if err == nil {
+			err = entry.CopyTo(ctx, file, name)
+		}
+	}
+	return err
+}
+
+// ownerName stays the same from run to run for as long as a component writes to the same place.
+func ownerName(c *component) string {
+	if c == nil {
+		return store.RecordName
+	}
+	parts := []string{c.spec.Name}
+	for _, output := range c.outputs {
+		parts = append(parts, string(output))
+	}
+	return strings.Join(parts, " ")
+}

@@ -1,0 +1,7 @@
+package stages
+
+import "github.com/corpus/corpus/pipeline"
+
+func chineseSection() pipeline.Catalogue {
+	return pipeline.Section("Chinese and Japanese")
+}

@@ -1,0 +1,7 @@
+package stages
+
+import "github.com/corpus/corpus/pipeline"
+
+func subwordsSection() pipeline.Catalogue {
+	return pipeline.Section("Subwords and vocabularies")
+}

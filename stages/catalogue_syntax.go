@@ -1,0 +1,7 @@
+package stages
+
+import "github.com/corpus/corpus/pipeline"
+
+func syntaxSection() pipeline.Catalogue {
+	return pipeline.Section("Syntax and augmentation")
+}

@@ -1,0 +1,7 @@
+package stages
+
+import "github.com/corpus/corpus/pipeline"
+
+func taggerSection() pipeline.Catalogue {
+	return pipeline.Section("The Tibetan tagger")
+}

@@ -1,0 +1,7 @@
+package stages
+
+import "github.com/corpus/corpus/pipeline"
+
+func tibetanSection() pipeline.Catalogue {
+	return pipeline.Section("Tibetan and terms")
+}

@@ -1,0 +1,7 @@
+package stages
+
+import "github.com/corpus/corpus/pipeline"
+
+func wholeCorpusSection() pipeline.Catalogue {
+	return pipeline.Section("The whole corpus")
+}
