@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/corpus/corpus/internal/sheet"
-	"github.com/corpus/corpus/tibetan"
 )
 
 // headerDepth is how many rows may stand above the header.
@@ -60,6 +59,8 @@ type schema struct {
 	roles map[string]string
 	// named holds the user's own headings, by role. Each must be present.
 	named map[string]string
+	// languageOf maps the key of a heading to its language, for unloaded languages too.
+	languageOf map[string]string
 }
 
 func newSchema(options Options) (*schema, error) {
@@ -67,7 +68,7 @@ func newSchema(options Options) (*schema, error) {
 	for _, lang := range options.Languages {
 		roles = append(roles, lang, variantsOf(lang))
 	}
-	s := &schema{languages: options.Languages, roles: map[string]string{}, named: map[string]string{}}
+	s := &schema{languages: options.Languages, roles: map[string]string{}, named: map[string]string{}, languageOf: languageHeadings(options)}
 	for _, role := range roles {
 		if options.Columns[role] == "" {
 			for _, name := range append(usualNames(role), role) {
@@ -92,6 +93,19 @@ func newSchema(options Options) (*schema, error) {
 		}
 	}
 	return s, nil
+}
+
+func languageHeadings(options Options) map[string]string {
+	headings := map[string]string{}
+	for _, role := range slices.Concat([]string{"bo", "wylie", "en", "zh"}, options.Languages, slices.Sorted(maps.Keys(options.Columns))) {
+		lang := strings.Replace(role, "wylie", "bo", 1)
+		for _, name := range append(usualNames(role), role, options.Columns[role]) {
+			if name != "" && (len(lang) == 2 || slices.Contains(options.Languages, lang)) {
+				headings[headingKey(name)] = lang
+			}
+		}
+	}
+	return headings
 }
 
 // find returns the layout and the rows below the header, from the one sheet that has the columns.
@@ -147,25 +161,31 @@ func (s *schema) numbered(from sheet.Sheet) *layout {
 			return nil
 		}
 		if slices.ContainsFunc(from.Rows, func(row sheet.Row) bool { return len(row.Cells) >= n }) {
-			l.columns[s.resolve(role)] = []int{n - 1}
+			l.columns[role] = []int{n - 1}
 		}
 	}
 	if len(s.named) == 0 {
 		return nil
 	}
-	l.findMissing()
+	l.complete(s.languages[0])
 	return l
 }
 
-// resolve gives a plain "variants" column to Tibetan or, failing that, to the first language.
-func (s *schema) resolve(role string) string {
-	switch {
-	case role != "variants":
-		return role
-	case slices.Contains(s.languages, "bo"):
-		return variantsOf("bo")
+// sourceLanguage returns bo if the header has a Tibetan column, and otherwise
+// the language of the first column that has one, whether it is loaded or not.
+func (s *schema) sourceLanguage(header sheet.Row) string {
+	source := ""
+	for _, heading := range header.Cells {
+		key := headingKey(heading)
+		lang := s.languageOf[key]
+		if lang == "" && len(key) == 2 && key != "id" && key != "no" {
+			lang = key
+		}
+		if source == "" || lang == "bo" {
+			source = lang
+		}
 	}
-	return variantsOf(s.languages[0])
+	return cmp.Or(source, s.languages[0])
 }
 
 func (s *schema) layoutUnder(header sheet.Row) *layout {
@@ -177,112 +197,9 @@ func (s *schema) layoutUnder(header sheet.Row) *layout {
 			role, ok = s.roles["variants"]
 		}
 		if ok {
-			l.columns[s.resolve(role)] = append(l.columns[s.resolve(role)], i)
+			l.columns[role] = append(l.columns[role], i)
 		}
 	}
-	l.findMissing()
+	l.complete(s.sourceLanguage(header))
 	return l
-}
-
-// A layout says where one table keeps each role.
-type layout struct {
-	*schema
-	header  sheet.Row
-	columns map[string][]int
-	missing []string
-	// first is the index of the first row below the header.
-	first int
-	// delimited says that a separator inside a cell could have shifted the row.
-	delimited bool
-}
-
-func (l *layout) findMissing() {
-	for _, lang := range l.languages {
-		if l.columns[lang] == nil && l.named[lang] == "" && (lang != "bo" || l.columns["wylie"] == nil) {
-			l.missing = append(l.missing, lang)
-		}
-	}
-	for _, role := range slices.Sorted(maps.Keys(l.named)) {
-		if l.columns[l.resolve(role)] == nil {
-			l.missing = append(l.missing, l.named[role])
-		}
-	}
-}
-
-func (l *layout) beats(other *layout) bool {
-	return cmp.Or(
-		cmp.Compare(len(other.missing), len(l.missing)),
-		cmp.Compare(len(l.columns), len(other.columns)),
-		cmp.Compare(len(l.header.Cells), len(other.header.Cells)),
-	) > 0
-}
-
-func (l *layout) check() error {
-	if len(l.missing) > 0 {
-		return sheet.Errorf(l.header.Line, "no column is named %q among %.200q; add a header row, or map the table's own column names",
-			l.missing[0], strings.Join(l.header.Cells, ", "))
-	}
-	for _, role := range slices.Sorted(maps.Keys(l.columns)) {
-		if at := l.columns[role]; len(at) > 1 && role != "related" && !strings.HasSuffix(role, "variants") {
-			return sheet.Errorf(l.header.Line, "columns %d and %d both hold %s; rename one, or map the one to read", at[0]+1, at[1]+1, role)
-		}
-	}
-	return nil
-}
-
-func cellAt(row sheet.Row, i int) string {
-	if i >= len(row.Cells) {
-		return ""
-	}
-	return row.Cells[i]
-}
-
-func (l *layout) cell(row sheet.Row, role string) string {
-	if at := l.columns[role]; at != nil {
-		return tidy(cellAt(row, at[0]))
-	}
-	return ""
-}
-
-// list returns the items of the cells that hold several terms.
-func (l *layout) list(row sheet.Row, role string) []string {
-	var items []string
-	for _, i := range l.columns[role] {
-		cell, separators := cellAt(row, i), ";|\n；、"
-		if hasTibetan(cell) || role == variantsOf("bo") {
-			separators += ",/，" + tibetan.Shad
-		}
-		for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-			if item = tidy(item); item != "" {
-				items = append(items, item)
-			}
-		}
-	}
-	return items
-}
-
-// name returns a cell by which a message can call the row.
-func (l *layout) name(row sheet.Row) string {
-	for _, role := range append(slices.Clone(l.languages), "wylie", "category") {
-		if text := l.cell(row, role); text != "" {
-			return text
-		}
-	}
-	return ""
-}
-
-// skips reports a row that is no term: a comment, the header again, or one with nothing in the columns read.
-func (l *layout) skips(row sheet.Row) bool {
-	first := strings.TrimSpace(row.Cells[0])
-	return first == "#" || strings.HasPrefix(first, "# ") || slices.Equal(row.Cells, l.header.Cells) || l.name(row) == ""
-}
-
-// overflow returns the first filled cell beyond the header.
-func (l *layout) overflow(row sheet.Row) string {
-	for i := len(l.header.Cells); l.delimited && i < len(row.Cells); i++ {
-		if cell := tidy(row.Cells[i]); cell != "" {
-			return cell
-		}
-	}
-	return ""
 }

@@ -32,7 +32,8 @@ type Match struct {
 type Matcher struct {
 	lang string
 	// entries holds the key of every term and of every run of tokens that starts one.
-	entries map[string]*entry
+	entries     map[string]*entry
+	hasVariants bool
 }
 
 type entry struct {
@@ -59,6 +60,7 @@ func (t *Table) Matcher(lang string) *Matcher {
 		m.add(term, term.Text(lang), standardRank)
 		for _, variant := range term.Variants(lang) {
 			m.add(term, variant, variantRank)
+			m.hasVariants = true
 		}
 	}
 	return m

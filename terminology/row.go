@@ -1,9 +1,10 @@
 package terminology
 
 import (
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -23,6 +24,10 @@ func (b *builder) addRow(l *layout, row sheet.Row) {
 		b.fail(row.Line, "the row has more cells than the header, starting at %q; put quotes around a cell that holds the separator", extra)
 		return
 	}
+	if lang := b.table.languages[0]; len(b.table.languages) == 1 && l.term(row, lang) == "" {
+		b.warn(row.Line, "the row is left out, since its %s cell is empty", lang)
+		return
+	}
 	term := &Term{Line: row.Line, Category: categoryName(l.cell(row, "category"))}
 	if err := b.readSpellings(term, l, row); err != nil {
 		b.fail(row.Line, "%v", err)
@@ -35,6 +40,9 @@ func (b *builder) addRow(l *layout, row sheet.Row) {
 		}
 	}
 	term = b.add(term)
+	if !slices.Contains(b.table.languages, "bo") || !slices.Contains(b.table.languages, "en") {
+		return // The related terms may be named in a language that was not loaded.
+	}
 	for _, name := range l.list(row, "related") {
 		b.relations = append(b.relations, relation{term, row.Line, name})
 	}
@@ -42,10 +50,7 @@ func (b *builder) addRow(l *layout, row sheet.Row) {
 
 func (b *builder) readSpellings(term *Term, l *layout, row sheet.Row) error {
 	for _, lang := range b.table.languages {
-		text := l.cell(row, lang)
-		if text == "" && lang == "bo" {
-			text = l.cell(row, "wylie")
-		}
+		text := l.term(row, lang)
 		if text == "" {
 			return fmt.Errorf("%q has no translation: its %s cell is empty", l.name(row), lang)
 		}
@@ -93,7 +98,17 @@ func hasTibetan(text string) bool { return strings.ContainsFunc(text, tibetan.Is
 // readTibetan returns the standard spelling of a term in Tibetan script or Wylie.
 func readTibetan(text string) (string, error) {
 	script := text
-	script = strings.NewReplacer(" ་ ", "་", "་ ", "་", " ་", "་").Replace(tibetan.Trim(tibetan.Normalize(script)))
+	if !hasTibetan(text) {
+		var err error
+		if script, err = tibetan.FromWylie(text); err != nil {
+			return "", fmt.Errorf("the bo term %q is not in Tibetan script, and %w", text, err)
+		}
+		if strings.ContainsFunc(script, func(r rune) bool { return r != ' ' && !unicode.Is(unicode.Tibetan, r) }) {
+			return "", fmt.Errorf("the bo term %q is neither Tibetan script nor Wylie", text)
+		}
+	}
+	script = tibetan.Trim(tibetan.Normalize(script))
+	script = strings.ReplaceAll(strings.ReplaceAll(script, " ་", "་"), "་ ", "་")
 	if !hasTibetan(script) {
 		return "", fmt.Errorf("the bo term %q has no Tibetan letter", text)
 	}
@@ -139,7 +154,7 @@ func (t *Term) readGrammar(number, countable string) error {
 		t.Countable = true
 	case "no", "n", "false", "0", "uncountable", "mass", "u":
 	default:
-		return errors.New(`countable is "` + countable + `", not yes or no`)
+		return fmt.Errorf("countable is %q, not yes or no", countable)
 	}
 	return nil
 }

@@ -1,0 +1,127 @@
+package terminology
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/corpus/corpus/internal/sheet"
+	"github.com/corpus/corpus/tibetan"
+)
+
+// A layout says where one table keeps each role.
+type layout struct {
+	*schema
+	header  sheet.Row
+	columns map[string][]int
+	missing []string
+	// first is the index of the first row below the header.
+	first int
+	// delimited says that a separator inside a cell could have shifted the row.
+	delimited bool
+}
+
+// complete notes the columns that are missing, and gives those called just
+// "variants" to the source language.
+func (l *layout) complete(source string) {
+	for _, lang := range l.languages {
+		if l.columns[lang] == nil && l.named[lang] == "" && (lang != "bo" || l.columns["wylie"] == nil) {
+			l.missing = append(l.missing, lang)
+		}
+	}
+	for _, role := range slices.Sorted(maps.Keys(l.named)) {
+		if l.columns[role] == nil {
+			l.missing = append(l.missing, l.named[role])
+		}
+	}
+	if plain := l.columns["variants"]; plain != nil {
+		l.columns[variantsOf(source)] = append(l.columns[variantsOf(source)], plain...)
+	}
+}
+
+func (l *layout) beats(other *layout) bool {
+	return cmp.Or(
+		cmp.Compare(len(other.missing), len(l.missing)),
+		cmp.Compare(len(l.columns), len(other.columns)),
+		cmp.Compare(len(l.header.Cells), len(other.header.Cells)),
+	) > 0
+}
+
+func (l *layout) check() error {
+	if len(l.missing) > 0 {
+		return sheet.Errorf(l.header.Line, "no column is named %q among %.200q; add a header row, or map the table's own column names",
+			l.missing[0], strings.Join(l.header.Cells, ", "))
+	}
+	for _, role := range slices.Sorted(maps.Keys(l.columns)) {
+		if at := l.columns[role]; len(at) > 1 && role != "related" && !strings.HasSuffix(role, "variants") {
+			return sheet.Errorf(l.header.Line, "columns %d and %d both hold %s; rename one, or map the one to read", at[0]+1, at[1]+1, role)
+		}
+	}
+	return nil
+}
+
+func cellAt(row sheet.Row, i int) string {
+	if i >= len(row.Cells) {
+		return ""
+	}
+	return row.Cells[i]
+}
+
+func (l *layout) cell(row sheet.Row, role string) string {
+	if at := l.columns[role]; at != nil {
+		return tidy(cellAt(row, at[0]))
+	}
+	return ""
+}
+
+// term returns the cell for a language. Wylie stands in for Tibetan script.
+func (l *layout) term(row sheet.Row, lang string) string {
+	if lang == "bo" {
+		return cmp.Or(l.cell(row, lang), l.cell(row, "wylie"))
+	}
+	return l.cell(row, lang)
+}
+
+// list returns the items of the cells that hold several terms.
+func (l *layout) list(row sheet.Row, role string) []string {
+	var items []string
+	for _, i := range l.columns[role] {
+		cell, separators := cellAt(row, i), ";|\n；、"
+		if hasTibetan(cell) || role == variantsOf("bo") {
+			separators += ",/，" + tibetan.Shad
+		}
+		for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+			if item = tidy(item); item != "" {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
+// name returns a cell by which a message can call the row.
+func (l *layout) name(row sheet.Row) string {
+	for _, role := range append(slices.Clone(l.languages), "wylie", "category") {
+		if text := l.cell(row, role); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// skips reports a row that is no term: a comment, the header again, or one with nothing in the columns read.
+func (l *layout) skips(row sheet.Row) bool {
+	first := strings.TrimSpace(row.Cells[0])
+	return first == "#" || strings.HasPrefix(first, "# ") || slices.Equal(row.Cells, l.header.Cells) || l.name(row) == ""
+}
+
+// overflow returns the first filled cell beyond the header.
+func (l *layout) overflow(row sheet.Row) string {
+	for i := len(l.header.Cells); l.delimited && i < len(row.Cells); i++ {
+		if cell := tidy(row.Cells[i]); cell != "" {
+			return cell
+		}
+	}
+	return ""
+}
