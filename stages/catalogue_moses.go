@@ -3,5 +3,12 @@ package stages
 import "github.com/corpus/corpus/pipeline"
 
 func mosesSection() pipeline.Catalogue {
-	return pipeline.Section("Moses")
+	return pipeline.Section("Moses",
+		punctuationStage(),
+		tokenizeStage(),
+		truecaseStage(),
+		lowercaseStage(),
+		detruecaseStage(),
+		detokenizeStage(),
+	)
 }
