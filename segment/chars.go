@@ -70,3 +70,20 @@ func charsStandsAlone(r rune) bool {
 	return r >= 0x2E80 && (r <= 0x9FFF || r >= 0xAC00 && r <= 0xD7AF || r >= 0xF900 && r <= 0xFAFF ||
 		r >= 0xFE30 && r <= 0xFE4F || r >= 0xFF00 && r <= 0xFFEF || r >= 0x20000 && r <= 0x3FFFF)
 }
+
+// JoinCJK undoes Chinese or Japanese segmentation as far as it can be: it appends text to dst without the single spaces
+// beside CJK characters. Longer runs, which stand for spaces of the original after [Jieba] and [GSE], are halved.
+func JoinCJK(dst, text []byte) []byte {
+	for len(text) > 0 {
+		word, _, _ := bytes.Cut(text, []byte{' '})
+		rest := bytes.TrimLeft(text[len(word):], " ")
+		spaces := len(text) - len(word) - len(rest)
+		last, _ := utf8.DecodeLastRune(word)
+		next, _ := utf8.DecodeRune(rest)
+		if spaces > 1 || charsStandsAlone(last) || charsStandsAlone(next) {
+			spaces /= 2
+		}
+		dst, text = append(dst, text[:len(word)+spaces]...), rest
+	}
+	return dst
+}

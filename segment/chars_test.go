@@ -39,3 +39,14 @@ func FuzzChars(f *testing.F) {
 		}
 	})
 }
+
+func TestJoinCJK(t *testing.T) {
+	for _, text := range []string{"", " 请把USB线 插到  Mini Dock上。 "} {
+		if got := string(segment.JoinCJK(nil, segment.NewJieba().Append(nil, []byte(text)))); got != text {
+			t.Errorf("%q came back as %q", text, got)
+		}
+	}
+	if got := string(segment.JoinCJK(nil, []byte("在 New York の カメラ"))); got != "在New Yorkのカメラ" {
+		t.Errorf("got %q", got)
+	}
+}

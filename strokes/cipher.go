@@ -3,7 +3,9 @@ package strokes
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -19,7 +21,7 @@ const (
 type Cipher struct{ to [256]byte }
 
 // NewCipher returns the cipher that moves each letter of the alphabet key places on, wrapping at the end.
-// The key -k undoes the key k. An alphabet is two or more distinct ASCII letters. All other text is left alone.
+// An alphabet is two or more distinct ASCII letters. All other text is left alone.
 func NewCipher(alphabet string, key int) (*Cipher, error) {
 	var seen [utf8.RuneSelf]bool
 	for _, r := range alphabet {
@@ -37,6 +39,26 @@ func NewCipher(alphabet string, key int) (*Cipher, error) {
 	}
 	shift := (key%n + n) % n
 	return substitution(alphabet, alphabet[shift:]+alphabet[:shift]), nil
+}
+
+// ReadAlphabet reads an alphabet's letters, which white space may separate.
+func ReadAlphabet(r io.Reader) (string, error) {
+	content, err := io.ReadAll(r)
+	if err != nil {
+		return "", err
+	}
+	alphabet := strings.Join(strings.Fields(strings.TrimPrefix(string(content), "\uFEFF")), "")
+	_, err = NewCipher(alphabet, 0)
+	return alphabet, err
+}
+
+// Inverse returns the cipher that undoes c.
+func (c *Cipher) Inverse() *Cipher {
+	inverse := new(Cipher)
+	for from, to := range c.to {
+		inverse.to[to] = byte(from)
+	}
+	return inverse
 }
 
 func substitution(from, to string) *Cipher {

@@ -114,6 +114,9 @@ func (t *Table) Shuffled(seed uint64) *Table {
 	return &shuffled
 }
 
+// Lacks reports whether r counts as Chinese and has no code.
+func (t *Table) Lacks(r rune) bool { return isHan(r) && t.spans[r-firstHan] == 0 }
+
 // code returns the code of a character for which isHan holds, or nil.
 func (t *Table) code(r rune) []byte {
 	s := t.spans[r-firstHan]

@@ -1,0 +1,43 @@
+package stages
+
+import (
+	"context"
+
+	"github.com/corpus/corpus/pipeline"
+)
+
+// annotator appends a cell's new text to dst, and something about each of its tokens to notes.
+type annotator = func(dst, notes, cell []byte) (outDst, outNotes []byte)
+
+// annotating is like rewriting, and also declares and fills a column COLUMN+suffix beside each column.
+func annotating(setup *pipeline.Setup, columns pipeline.Columns, suffix string, notesType pipeline.Type,
+	newAnnotator func(column string) annotator) func() (pipeline.Process, error) {
+	for _, column := range columns {
+		setup.Add(column+suffix, notesType)
+	}
+	return func() (pipeline.Process, error) {
+		annotators := make([]annotator, len(columns))
+		for i, column := range columns {
+			annotators[i] = newAnnotator(column)
+		}
+		var notes pipeline.Column
+		return func(_ context.Context, batch *pipeline.Batch) error {
+			for i, column := range columns {
+				in := batch.Column(column)
+				notes.Reset()
+				batch.Fill(column, func(out *pipeline.Column, row int) {
+					if in.IsNull(row) {
+						out.AppendNull()
+						notes.AppendNull()
+						return
+					}
+					out.Data, notes.Data = annotators[i](out.Data, notes.Data, in.Cell(row))
+					out.EndCell()
+					notes.EndCell()
+				})
+				batch.Fill(column+suffix, func(out *pipeline.Column, row int) { out.AppendFrom(&notes, row) })
+			}
+			return nil
+		}, nil
+	}
+}

@@ -1,0 +1,32 @@
+package stages
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/segment"
+)
+
+type charsOptions struct {
+	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"The columns to cut."`
+	Space     string           `yaml:"space" help:"A token to stand for each space, such as ▁, so that decoding can restore it. By default spaces are dropped."`
+	KeepWords bool             `yaml:"keep_words" help:"Cut only around CJK characters, and keep Latin words and numbers whole."`
+}
+
+func charsStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "chars",
+		Summary: "Cuts text into single characters.",
+		Example: "{columns: zh, keep_words: true}",
+	}, charsOptions{}, func(o charsOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
+		if strings.ContainsFunc(o.Space, unicode.IsSpace) {
+			return nil, setup.Errorf("space", "the token for a space cannot itself hold white space")
+		}
+		chars := segment.Chars{Space: o.Space, KeepWords: o.KeepWords}
+		return pipeline.Map{
+			Start: rewriting(o.Columns, func(string) rewriter { return chars.Append }),
+			Undo:  rewriting(o.Columns, func(string) rewriter { return chars.Join }),
+		}, nil
+	})
+}

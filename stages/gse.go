@@ -1,0 +1,57 @@
+package stages
+
+import (
+	"cmp"
+
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/segment"
+)
+
+type gseOptions struct {
+	taggingOptions
+	Lang string `yaml:"lang" choices:"zh,ja" help:"The dictionary. By default ja for a column of that name, and otherwise zh, which covers both scripts."`
+}
+
+func gseStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "gse",
+		Summary: "Segments traditional or simplified Chinese with gse's dictionaries, and can give parts of speech. It takes Japanese too, which mecab cuts far better.",
+		Example: "{columns: zh, pos: true}",
+	}, gseOptions{}, func(o gseOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
+		segmenters := map[string]taggingSegmenter{}
+		for _, column := range o.Columns {
+			lang := "zh"
+			if column == "ja" {
+				lang = column
+			}
+			segmenter, err := segment.NewGSE(cmp.Or(o.Lang, lang))
+			if err != nil {
+				return nil, err
+			}
+			segmenters[column] = segmenter
+		}
+		return o.stage(setup, func(column string) taggingSegmenter { return segmenters[column] }), nil
+	})
+}
+
+// taggingOptions are for segmenters that know parts of speech.
+type taggingOptions struct {
+	Columns pipeline.Columns `yaml:"columns" required:"true" help:"The columns to segment."`
+	POS     bool             `yaml:"pos" help:"Add a column COLUMN_pos with each word's part of speech."`
+}
+
+type taggingSegmenter interface {
+	Append(dst, text []byte) []byte
+	AppendTagged(dst, tags, text []byte) (outDst, outTags []byte)
+}
+
+func (o taggingOptions) stage(setup *pipeline.Setup, segmenter func(column string) taggingSegmenter) pipeline.Map {
+	stage := pipeline.Map{
+		Start: rewriting(o.Columns, func(column string) rewriter { return segmenter(column).Append }),
+		Undo:  rewriting(o.Columns, func(string) rewriter { return segment.JoinCJK }),
+	}
+	if o.POS {
+		stage.Start = annotating(setup, o.Columns, "_pos", pipeline.Text, func(column string) annotator { return segmenter(column).AppendTagged })
+	}
+	return stage
+}

@@ -1,0 +1,32 @@
+package stages
+
+import (
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/segment"
+)
+
+type jiebaOptions struct {
+	Columns  pipeline.Columns `yaml:"columns" required:"true" help:"The columns to segment."`
+	HMM      bool             `yaml:"hmm" help:"Find words that the dictionary lacks. False is jieba's -n."`
+	UserDict pipeline.Input   `yaml:"user_dict" help:"More words, in jieba's format: a word on each line, then optionally its count. A count of 0 removes the word."`
+}
+
+func jiebaStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "jieba",
+		Summary: "Segments Chinese into words, with the same bytes as jieba 0.42.1.",
+		Example: "{columns: zh}",
+	}, jiebaOptions{HMM: true}, func(o jiebaOptions, setup *pipeline.Setup) (_ pipeline.Stage, err error) {
+		jieba := segment.NewJieba()
+		if o.UserDict != "" {
+			if jieba, err = parseInput(setup, "user_dict", o.UserDict, segment.NewJiebaWithDict); err != nil {
+				return nil, err
+			}
+		}
+		jieba.NoHMM = !o.HMM
+		return pipeline.Map{
+			Start: rewriting(o.Columns, func(string) rewriter { return jieba.Clone().Append }),
+			Undo:  rewriting(o.Columns, func(string) rewriter { return segment.JoinCJK }),
+		}, nil
+	})
+}

@@ -1,0 +1,51 @@
+package stages
+
+import (
+	"strconv"
+
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/segment"
+)
+
+type wordPieceOptions struct {
+	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"The columns to cut."`
+	Vocab     pipeline.Input   `yaml:"vocab" required:"true" help:"The model's vocab.txt."`
+	Lowercase bool             `yaml:"lowercase" help:"Lower the text and strip its accents first, for an uncased model."`
+	MaxChars  int              `yaml:"max_chars" min:"1" help:"A word of more characters becomes [UNK]."`
+	Alignment bool             `yaml:"alignment" help:"Add a column COLUMN_word_ids that gives each piece the number, from 0, of the space-separated word that it came from."`
+}
+
+func wordPieceStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "wordpiece",
+		Summary: "Cuts text in any language into BERT's subwords, as Hugging Face's tokenizer does, without [CLS] and [SEP].",
+		Example: "{columns: en, vocab: vocab.txt, alignment: true}",
+	}, wordPieceOptions{MaxChars: 100}, func(o wordPieceOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
+		pieces, err := parseInput(setup, "vocab", o.Vocab, segment.NewWordPiece)
+		if err != nil {
+			return nil, err
+		}
+		pieces.Lowercase, pieces.MaxChars = o.Lowercase, o.MaxChars
+		stage := pipeline.Map{
+			Start: rewriting(o.Columns, func(string) rewriter { return pieces.Clone().Append }),
+			Undo:  rewriting(o.Columns, func(string) rewriter { return segment.JoinWordPieces }),
+		}
+		if o.Alignment {
+			stage.Start = annotating(setup, o.Columns, "_word_ids", pipeline.Ints, func(string) annotator { return aligningPieces(pieces.Clone()) })
+		}
+		return stage, nil
+	})
+}
+
+func aligningPieces(pieces *segment.WordPiece) annotator {
+	return func(dst, ids, cell []byte) (outDst, outIDs []byte) {
+		dst = pieces.Append(dst, cell)
+		for i, word := range pieces.Alignment() {
+			if i > 0 {
+				ids = append(ids, ' ')
+			}
+			ids = strconv.AppendInt(ids, int64(word), 10)
+		}
+		return dst, ids
+	}
+}
