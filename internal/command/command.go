@@ -19,7 +19,7 @@ import (
 type Program struct {
 	// Args is the program and its arguments. No shell sees them.
 	Args []string
-	// Dir is where it runs, and where a relative path to it starts.
+	// Dir is the absolute path of the folder in which it runs, and where a relative path to it starts.
 	Dir string
 	// Blocks makes an answer all the lines up to a blank one, as in CoNLL-U, and not one line.
 	Blocks bool

@@ -1,0 +1,28 @@
+package stages
+
+import (
+	"bytes"
+
+	"github.com/corpus/corpus/pipeline"
+)
+
+type prefixOptions struct {
+	Columns pipeline.Columns `yaml:"columns" required:"true" help:"The columns to tag."`
+	Tag     string           `yaml:"tag" required:"true" help:"The text to put first. A space follows it."`
+}
+
+func prefixStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "prefix",
+		Summary: "Puts a tag before each cell, such as the target language for a multilingual model or a mark for back-translation.",
+		Example: "{columns: zh, tag: <2en>}",
+	}, prefixOptions{}, func(o prefixOptions, _ *pipeline.Setup) (pipeline.Stage, error) {
+		tag := []byte(o.Tag + " ")
+		add := func(dst, cell []byte) []byte { return append(append(dst, tag...), cell...) }
+		remove := func(dst, cell []byte) []byte { return append(dst, bytes.TrimPrefix(cell, tag)...) }
+		return pipeline.Map{
+			Start: rewriting(o.Columns, func(string) rewriter { return add }),
+			Undo:  rewriting(o.Columns, func(string) rewriter { return remove }),
+		}, nil
+	})
+}

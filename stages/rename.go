@@ -1,0 +1,24 @@
+package stages
+
+import "github.com/corpus/corpus/pipeline"
+
+func renameStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "rename",
+		Summary: "Gives a column another name, and keeps its place.",
+		Example: "{from: source, to: zh}",
+	}, copyOptions{}, func(o copyOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
+		fields, _ := setup.Fields()
+		from := string(o.From)
+		if o.To != from && fieldIndex(fields, o.To) >= 0 {
+			return nil, setup.Errorf("to", "there is already a column %q; leave it out with keep first", o.To)
+		}
+		if i := fieldIndex(fields, from); i >= 0 {
+			fields[i].Name = o.To
+		} else {
+			fields = append(fields, pipeline.Field{Name: o.To})
+		}
+		setup.SetFields(fields)
+		return pipeline.Map{Start: copying(from, o.To), Undo: copying(o.To, from)}, nil
+	})
+}

@@ -1,0 +1,32 @@
+package stages
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/corpus/corpus/pipeline"
+)
+
+// repairOptions are those of every stage that cleans text.
+type repairOptions struct {
+	Columns pipeline.Columns `yaml:"columns" required:"true" help:"The columns to clean."`
+}
+
+// repairing rewrites the columns, and counts the cells that change so that the user can see what a stage did.
+func (o repairOptions) repairing(repair rewriter) pipeline.Stage {
+	process := func(_ context.Context, batch *pipeline.Batch) error {
+		for _, column := range o.Columns {
+			var changed int64
+			batch.Rewrite(column, column, func(dst, cell []byte) []byte {
+				out := repair(dst, cell)
+				if !bytes.Equal(out[len(dst):], cell) {
+					changed++
+				}
+				return out
+			})
+			batch.Count("changed", column, changed)
+		}
+		return nil
+	}
+	return pipeline.Map{Start: func() (pipeline.Process, error) { return process, nil }}
+}
