@@ -21,7 +21,7 @@ type Doc struct {
 	Name string
 	// Summary is a sentence or two for the reference.
 	Summary string
-	// Example is the component's options as a YAML flow mapping, such as "{columns: zh}".
+	// Example is the options as a YAML flow mapping, such as "{columns: zh}". For a trainer it is the flags.
 	Example string
 	// Version is part of every cache key. Raise it when the same options come to give other output.
 	Version int

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/corpus/corpus/pipeline"
+)
+
+func commands(catalogue pipeline.Catalogue) []*cli.Command {
+	return []*cli.Command{
+		runCommand(catalogue),
+		checkCommand(catalogue),
+		previewCommand(catalogue),
+		initCommand(),
+		applyCommand(catalogue),
+		learnCommand(catalogue),
+		stagesCommand(catalogue),
+		schemaCommand(catalogue),
+	}
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/corpus/corpus/examples"
+	"github.com/corpus/corpus/internal/yamlfile"
+)
+
+func initCommand() *cli.Command {
+	var recipes []string
+	pipelines, _ := fs.Glob(examples.Files(), "*/pipeline.yaml")
+	for _, pipeline := range pipelines {
+		recipes = append(recipes, path.Dir(pipeline))
+	}
+	return &cli.Command{
+		Name: "init", Usage: "write an example's pipeline file and data to a folder", ArgsUsage: "RECIPE DIR",
+		Description: "The recipes are " + strings.Join(recipes, ", ") + ".",
+		Action: func(c *cli.Context) error {
+			if err := wantArgs(c, 2, 2); err != nil {
+				return usageErrorf("%v\n%s", err, c.Command.Description)
+			}
+			name, folder := c.Args().Get(0), c.Args().Get(1)
+			if !slices.Contains(recipes, name) {
+				return usageErrorf("there is no recipe %q%s", name, yamlfile.Suggest(name, recipes))
+			}
+			recipe, _ := fs.Sub(examples.Files(), name)
+			files, _ := fs.Glob(recipe, "*")
+			for _, file := range files {
+				if _, err := os.Lstat(filepath.Join(folder, file)); err == nil {
+					return usageErrorf("%s already exists; choose another folder", filepath.Join(folder, file))
+				}
+			}
+			if err := os.CopyFS(folder, recipe); err != nil {
+				return err
+			}
+			fmt.Fprintf(c.App.ErrWriter, "Wrote %d files. Now try: corpus run %s\n", len(files), filepath.Join(folder, "pipeline.yaml"))
+			return nil
+		},
+	}
+}

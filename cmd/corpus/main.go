@@ -1,0 +1,81 @@
+// Command corpus turns raw bilingual text into what a translation trainer reads.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/stages"
+)
+
+const (
+	exitFailed = 1 // the work failed, as on a fault in the data
+	exitUsage  = 2 // the call, the pipeline or a file that it names is wrong
+)
+
+func main() {
+	os.Exit(execute(interruptible(), os.Args, os.Stdin, os.Stdout, os.Stderr))
+}
+
+// interruptible ends at SIGINT or SIGTERM. Work that does not stop soon after is abandoned, which a work folder survives.
+func interruptible() context.Context {
+	const grace = 2 * time.Second
+	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		restore()
+		time.Sleep(grace)
+		fmt.Fprintln(os.Stderr, "corpus: interrupted")
+		os.Exit(exitFailed)
+	})
+	return ctx
+}
+
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	app := &cli.App{
+		Name: "corpus", Usage: "turn raw bilingual text into what a translation trainer reads", Version: version(),
+		Reader: stdin, Writer: stdout, ErrWriter: stderr,
+		Commands:                  commands(stages.Catalogue()),
+		Action:                    chooseFrom("command"),
+		EnableBashCompletion:      true,
+		DisableSliceFlagSeparator: true,
+		OnUsageError:              explainUsage,
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+	onUsageError(app.Commands)
+	err := app.RunContext(ctx, flagsFirst(app.Commands, args))
+	var findings pipeline.Findings
+	var usage cli.ExitCoder
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "corpus: interrupted")
+		return exitFailed
+	case errors.As(err, &findings):
+		fmt.Fprintln(stderr, findings)
+		return exitUsage
+	}
+	fmt.Fprintln(stderr, "corpus:", strings.TrimSpace(err.Error()))
+	if errors.As(err, &usage) && usage == err {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,118 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/corpus/corpus/pipeline"
+)
+
+// Summarise prints each flow's table of rows and time, what was lost and why, and where the outputs are.
+func Summarise(w io.Writer, record *pipeline.Record, workdir string) {
+	tasksRun := 0
+	for i, flow := range record.Flows {
+		if fmt.Fprintln(w); len(record.Flows) > 1 {
+			fmt.Fprintf(w, "Flow %d\n", i+1)
+		}
+		printTable(w, flow)
+		for _, component := range flow.Components {
+			Remark(w, component.Name, component.Stats)
+		}
+		printTotals(w, flow, workdir)
+		tasksRun += flow.TasksRun
+	}
+	if fmt.Fprintln(w); tasksRun == 0 {
+		fmt.Fprint(w, "Nothing to do: all outputs are up to date. ")
+	}
+	fmt.Fprintf(w, "Finished in %s. The record is %s\n", duration(record.Seconds), filepath.Join(workdir, "run.json"))
+}
+
+func printTable(w io.Writer, flow pipeline.FlowRecord) {
+	width := len("stage")
+	names := make([]string, len(flow.Components))
+	for i, c := range flow.Components {
+		names[i] = map[pipeline.Kind]string{pipeline.KindReader: "read ", pipeline.KindWriter: "write "}[c.Kind] + c.Name
+		width = max(width, len(names[i]))
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintf(table, "%s\trows in\tadded\trejected\trows out\tworker time\t\n", pad("stage", width))
+	for i, c := range flow.Components {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t\n", pad(names[i], width),
+			humanize.Comma(c.In), unlessZero(c.Added), unlessZero(c.TotalRejected()), humanize.Comma(c.Out), duration(c.Seconds))
+	}
+	_ = table.Flush()
+}
+
+func unlessZero(n int64) string {
+	if n == 0 {
+		return ""
+	}
+	return humanize.Comma(n)
+}
+
+func printTotals(w io.Writer, flow pipeline.FlowRecord, workdir string) {
+	added := ""
+	if flow.Added > 0 {
+		added = fmt.Sprintf(" + %s added", humanize.Comma(flow.Added))
+	}
+	fmt.Fprintf(w, "%s read%s = %s written (%s) + %s rejected\n", humanize.Comma(flow.Read), added,
+		humanize.Comma(flow.Written), listCounts(flow.Splits), humanize.Comma(flow.Rejected))
+	if flow.Rejected > 0 {
+		fmt.Fprintln(w, "The rejected rows are in", flow.Rejects)
+	}
+	if flow.Written == 0 {
+		fmt.Fprintln(w, "warning: no rows were written, so the outputs are empty")
+	}
+	files := map[string]int{}
+	for _, output := range flow.Outputs {
+		if folder := filepath.Dir(output.Path); folder != filepath.Dir(flow.Rejects) && folder != filepath.Join(workdir, "models") {
+			files[folder]++
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(files)) {
+		fmt.Fprintf(w, "%4d %-5s in %s\n", files[folder], map[bool]string{true: "file", false: "files"}[files[folder] == 1], folder)
+	}
+}
+
+// Remark prints what one component has to tell: its rejects, counters, notes and warnings.
+func Remark(w io.Writer, name string, stats pipeline.Stats) {
+	if len(stats.Rejected) > 0 {
+		fmt.Fprintf(w, "%s: rejected: %s\n", name, listCounts(stats.Rejected))
+	}
+	for _, counter := range slices.Sorted(maps.Keys(stats.Counts)) {
+		fmt.Fprintf(w, "%s: %s: %s\n", name, counter, listCounts(stats.Counts[counter]))
+	}
+	for _, note := range stats.Notes {
+		fmt.Fprintf(w, "%s: %s\n", name, note)
+	}
+	for _, message := range slices.Sorted(maps.Keys(stats.Warnings)) {
+		fmt.Fprintf(w, "warning: %s: %s (%s)\n", name, message, humanize.Comma(stats.Warnings[message]))
+	}
+}
+
+// listCounts gives the largest few counts, and sums the rest.
+func listCounts(counts map[string]int64) string {
+	const listed = 8
+	keys := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	var parts []string
+	var rest int64
+	for i, key := range keys {
+		if i < listed {
+			parts = append(parts, strings.TrimSpace(printable(key)+" "+humanize.Comma(counts[key])))
+		} else {
+			rest += counts[key]
+		}
+	}
+	if len(keys) > listed {
+		parts = append(parts, fmt.Sprintf("and %s of %d other kinds", humanize.Comma(rest), len(keys)-listed))
+	}
+	return strings.Join(parts, ", ")
+}
