@@ -1,0 +1,102 @@
+package sspa
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/corpus/corpus/internal/yamlfile"
+	"github.com/corpus/corpus/templates"
+	"github.com/corpus/corpus/terminology"
+)
+
+// A List is terms that belong together, such as a medicine and the diseases that it treats.
+type List struct {
+	Terms []*terminology.Term
+	// File and Line say where the list comes from, for messages.
+	File string
+	Line int
+}
+
+type listedRow struct {
+	deal
+	// plain says that the row's transformed wording is another row's.
+	plain bool
+}
+
+// Listed returns the number of rows that [Options.Lists] give.
+func (g *Generator) Listed() int64 { return int64(len(g.listed)) }
+
+func (g *Generator) fillLists() error {
+	var faults yamlfile.Findings
+	taken := map[string]bool{}
+	for _, list := range g.options.Lists {
+		var reason error
+		filled := false
+		for _, f := range g.frames {
+			err := g.fillList(f, list, taken)
+			reason, filled = cmp.Or(reason, err), filled || err == nil
+		}
+		if !filled {
+			faults = append(faults, yamlfile.Finding{File: list.File, Line: list.Line, Column: 1, Message: "no frame can hold this list: " + reason.Error()})
+		}
+	}
+	if err := faults.Err(); err != nil {
+		return err
+	}
+	d := dealer{Generator: g}
+	for i := range g.listed {
+		row := &g.listed[i]
+		d.deal = row.deal
+		d.deal.terms = slices.Clone(row.terms)
+		d.swapItems()
+		if d.write(int64(i)); taken[string(d.row.Tibetan)] {
+			row.plain = true
+		} else {
+			row.deal, taken[string(d.row.Tibetan)] = d.deal, true
+		}
+	}
+	return nil
+}
+
+// fillList adds the sentences that a frame makes of a list, less those that are taken.
+func (g *Generator) fillList(f *frame, list List, taken map[string]bool) error {
+	sentences, err := f.Fill(list.Terms)
+	if err != nil {
+		return err
+	}
+	var rows []listedRow
+	for _, sentence := range sentences {
+		row, err := g.listedRow(f, sentence)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, row)
+	}
+	for i, row := range rows {
+		if bo := string(sentences[i].AppendTibetan(nil)); !taken[bo] {
+			taken[bo], g.listed = true, append(g.listed, row)
+		}
+	}
+	return nil
+}
+
+func (g *Generator) listedRow(f *frame, sentence templates.Sentence) (listedRow, error) {
+	row := listedRow{deal: deal{pinned: 1<<32 - 1}}
+	at := slices.IndexFunc(f.shapes, func(s *shape) bool { return s.Shape == sentence.Shape })
+	if at < 0 {
+		return row, fmt.Errorf("it does not fill frame %q, whose length is fixed", f.ID)
+	}
+	row.shape = f.shapes[at]
+	for place, t := range sentence.Terms {
+		if sentence.Shape.Places[place].BeforeParticle && !t.Ending.Known() {
+			return row, errors.New(g.table.Unjudged(sentence.Terms[place : place+1])[0].String())
+		}
+		if !g.canMeet(int32(t.ID), row.terms, false) {
+			return row, fmt.Errorf("%s (%s) would meet a term with the same spelling or gloss", t.Tibetan, t.English)
+		}
+		row.terms = append(row.terms, int32(t.ID))
+	}
+	return row, nil
+}
