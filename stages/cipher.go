@@ -17,7 +17,7 @@ import (
 type cipherOptions struct {
 	Columns  pipeline.Columns `yaml:"columns" required:"true" help:"The columns to encipher. They stay as they are."`
 	Keys     []int            `yaml:"keys" help:"How many places to move each letter. Each key adds a column, such as zh1."`
-	Alphabet string           `yaml:"alphabet" choices:"frequency,plain,corpus" help:"The order of the letters: StrokeNet's (FCDA), a to z (CDA), or by their counts in these columns' train rows. By default frequency, or corpus with save."`
+	Alphabet string           `yaml:"alphabet" choices:"frequency,plain,corpus" help:"The order of the letters: StrokeNet's (FCDA), a to z (CDA), or by their counts in these columns' train rows."`
 	Model    pipeline.Input   `yaml:"model" help:"A file with the alphabet's letters on one line. It takes the place of alphabet, and nothing is counted."`
 	Save     pipeline.Output  `yaml:"save" help:"Where to keep the counted alphabet."`
 }
@@ -27,7 +27,7 @@ func cipherStage() pipeline.Spec {
 		Name:    "cipher",
 		Summary: "Adds enciphered copies of a column, with each of a to z moved along an alphabet.",
 		Example: "{columns: zh, keys: [1, 2]}",
-	}, cipherOptions{Keys: []int{1, 2}}, cipherOptions.build)
+	}, cipherOptions{Keys: []int{1, 2}, Alphabet: "frequency"}, cipherOptions.build)
 }
 
 func (o cipherOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
@@ -45,7 +45,7 @@ func (o cipherOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 			setup.Add(name, pipeline.Text)
 		}
 	}
-	if o.Model == "" && (o.Alphabet == "corpus" || o.Alphabet == "" && o.Save != "") {
+	if o.Model == "" && o.Alphabet == "corpus" {
 		return pipeline.Learn{
 			Counts:   fmt.Sprintf("%q", o.Columns),
 			NewTally: func() pipeline.Tally { return &letterTally{columns: o.Columns} },
@@ -57,7 +57,7 @@ func (o cipherOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 		}, nil
 	}
 	if o.Save != "" {
-		return nil, setup.Errorf("save", "there is nothing to save, since the alphabet is given and not counted")
+		return nil, setup.Errorf("save", "there is nothing to save: an alphabet is counted only with alphabet: corpus and no model")
 	}
 	alphabet, err := givenAlphabet(setup, o.Alphabet, o.Model)
 	if err != nil {
