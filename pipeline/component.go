@@ -32,12 +32,14 @@ type component struct {
 	built           any
 	before, after   schema
 	uses            []Input
+	consults        []*component
 	facts           []string
 	warnings, notes []string
 
 	// Set during a run.
 	signature string
 	stats     Stats
+	model     *store.Entry // what it last fitted
 }
 
 func (c *component) finding(option, message string) Finding {
@@ -79,9 +81,9 @@ func (c *component) fields() []optionField {
 }
 
 // build makes the component for rows with the given columns, and works out the columns that leave it.
-func (c *component) build(before schema, seed uint64) Findings {
-	setup := &Setup{component: c, seed: seed, schema: schema{slices.Clone(before.fields), before.incomplete}}
-	c.built, c.uses, c.facts, c.warnings, c.notes = nil, nil, nil, nil, nil
+func (c *component) build(before schema, earlier []*component, seed uint64) Findings {
+	setup := &Setup{component: c, earlier: earlier, seed: seed, schema: schema{slices.Clone(before.fields), before.incomplete}}
+	c.built, c.uses, c.consults, c.facts, c.warnings, c.notes = nil, nil, nil, nil, nil, nil
 	if c.spec.Kind != KindReader {
 		for _, need := range c.needs {
 			setup.require(need.at, need.column)
@@ -118,6 +120,9 @@ func (c *component) sign(digests map[Input]*scannedFile) {
 	var contents []string
 	for _, file := range c.files() {
 		contents = append(contents, string(file), digests[file].digest)
+	}
+	for _, stage := range c.consults {
+		contents = append(contents, stage.signature)
 	}
 	c.signature = store.Key(c.spec.Kind, c.spec.Name, c.spec.Version, plainFields(c.fields()), c.facts, contents)
 }

@@ -27,8 +27,14 @@ func (d *decoder) scalar(node *yaml.Node, scalar expansion, v reflect.Value, tag
 		v.Set(reflect.ValueOf(d.glob(node, scalar)))
 	case t.Kind() == reflect.Slice && !isOrdered(t):
 		d.scalarList(node, scalar, v, tag)
+	case is[Input](t) && slices.Contains(keywordsOf(tag), strings.ToLower(scalar.text)):
+		v.SetString(strings.ToLower(scalar.text))
 	case is[Input](t), is[Folder](t):
+		reported := len(d.findings)
 		v.SetString(d.input(node, d.paths.resolve(scalar), is[Folder](t)))
+		if keywords := keywordsOf(tag); keywords != nil && len(d.findings) > reported {
+			d.findings[reported].Message += "; in place of a file this option takes " + strings.Join(keywords, ", ")
+		}
 	case is[Output](t):
 		v.SetString(d.paths.resolve(scalar))
 		d.outputs = append(d.outputs, Output(v.String()))

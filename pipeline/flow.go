@@ -69,7 +69,7 @@ func (f *flow) build() Findings {
 	var findings Findings
 	read := schema{incomplete: len(f.readers) == 0}
 	for _, reader := range f.readers {
-		findings = append(findings, reader.build(schema{}, uint64(f.Seed))...)
+		findings = append(findings, reader.build(schema{}, nil, uint64(f.Seed))...)
 		read = schema{unite(read.fields, reader.after.fields), read.incomplete || reader.after.incomplete}
 	}
 	findings = append(findings, f.buildFrom(read)...)
@@ -81,12 +81,12 @@ func (f *flow) build() Findings {
 func (f *flow) buildFrom(read schema) Findings {
 	var findings Findings
 	f.read, f.written = read, read
-	for _, stage := range f.stages {
-		findings = append(findings, stage.build(f.written, uint64(f.Seed))...)
+	for i, stage := range f.stages {
+		findings = append(findings, stage.build(f.written, f.stages[:i], uint64(f.Seed))...)
 		f.written = stage.after
 	}
 	for _, writer := range f.writers {
-		findings = append(findings, writer.build(f.written, uint64(f.Seed))...)
+		findings = append(findings, writer.build(f.written, f.stages, uint64(f.Seed))...)
 	}
 	return findings
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -85,6 +86,16 @@ func (j *Job) Copy(w io.Writer, pieces []*Piece, name string) error {
 		}
 	}
 	return nil
+}
+
+// Model returns, during a writer's Finish, what an earlier stage's Fit wrote. It is nil if the stage learnt nothing.
+func (j *Job) Model(earlier Earlier) ([]byte, error) {
+	if earlier.stage.model == nil {
+		return nil, nil
+	}
+	var model bytes.Buffer
+	err := earlier.stage.model.CopyTo(j.draft.Context(), &model, modelFile)
+	return model.Bytes(), err
 }
 
 // Claim fails the run if a folder holds a file that matches a pattern, such as "*-[0-9]*.parquet", and that no run

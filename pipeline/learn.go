@@ -62,7 +62,7 @@ func (r *flowRun) learn(ctx context.Context, op *operation, learn Learn) (Map, e
 		return Map{}, err
 	}
 	entry := outcomes[0].entry
-	op.model = entry.Files[modelFile].Digest
+	op.model, owner.model = entry.Files[modelFile].Digest, entry
 	r.models = append(r.models, fittedModel{r.flow.modelName(op), entry})
 	var model bytes.Buffer
 	if err := entry.CopyTo(ctx, &model, modelFile); err != nil {

@@ -85,9 +85,12 @@ func fieldNames(fields []optionField) []string {
 	return names
 }
 
-func choicesOf(tag reflect.StructTag) []string {
-	if choices := tag.Get("choices"); choices != "" {
-		return strings.Split(choices, ",")
+func choicesOf(tag reflect.StructTag) []string  { return listTag(tag, "choices") }
+func keywordsOf(tag reflect.StructTag) []string { return listTag(tag, "keywords") }
+
+func listTag(tag reflect.StructTag, name string) []string {
+	if list := tag.Get(name); list != "" {
+		return strings.Split(list, ",")
 	}
 	return nil
 }

@@ -116,7 +116,7 @@ func (r *run) prepare(ctx context.Context, f *flow) error {
 	}
 	f.ran = true
 	for _, c := range f.components() {
-		c.stats = Stats{}
+		c.stats, c.model = Stats{}, nil
 		for _, warning := range c.warnings {
 			r.warn(warning)
 		}

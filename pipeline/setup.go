@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -18,6 +19,7 @@ type Findings = yamlfile.Findings
 // Setup is what a component may ask and declare while it is being built.
 type Setup struct {
 	component *component
+	earlier   []*component
 	schema    schema
 	seed      uint64
 	findings  Findings
@@ -91,6 +93,32 @@ func (s *Setup) Uses(file Input) { s.component.uses = append(s.component.uses, f
 
 // DependsOn adds to the cache key something beside options and files that the output depends on, such as a kernel's name.
 func (s *Setup) DependsOn(fact string) { s.component.facts = append(s.component.facts, fact) }
+
+// Folder returns the absolute path of the pipeline file's folder, or of the current one outside a pipeline.
+// Options of the path types are resolved already; this is for a component that starts a program.
+func (s *Setup) Folder() string {
+	return (&paths{}).resolve(expansion{text: filepath.Dir(s.component.file)})
+}
+
+// Earlier is a stage that comes before a component in its flow.
+type Earlier struct {
+	// Options is the stage's options struct, as decoded.
+	Options any
+
+	stage *component
+}
+
+// Earlier returns the flow's earlier stages of one name, in order, for a writer that must describe
+// what they did. They become part of its cache key. [Job.Model] gives what they learnt.
+func (s *Setup) Earlier(name string) []Earlier {
+	var stages []Earlier
+	for _, stage := range s.earlier {
+		if stage.spec.Name == name {
+			stages, s.component.consults = append(stages, Earlier{stage.options.Interface(), stage}), append(s.component.consults, stage)
+		}
+	}
+	return stages
+}
 
 // Errorf returns an error that points at an option in the pipeline file. Other errors point at the component.
 func (s *Setup) Errorf(option, format string, args ...any) error {

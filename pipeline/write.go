@@ -33,6 +33,11 @@ func (r *flowRun) write(ctx context.Context) ([]passed, error) {
 	s := step{name: "finish", tasks: []task{r.recordsTask()}}
 	for i, writer := range writers {
 		splits, digests := piecesOf(shards, piecePrefix(i))
+		for _, stage := range writer.consults {
+			if stage.model != nil {
+				digests = append(digests, stage.model.Files[modelFile].Digest)
+			}
+		}
 		key := store.Key("finish", writer.signature, r.flow.written.fields, digests)
 		s.tasks = append(s.tasks, r.jobTask(writer, key, func(ctx context.Context, job *Job) error {
 			return writer.built.(Writer).Finish(ctx, job, splits)

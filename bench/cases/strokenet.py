@@ -1,6 +1,6 @@
 """The whole StrokeNet pipeline, against the first step of the chain of scripts that it replaces."""
 
-from harness import SHARED, Bench, Command
+from harness import SHARED, Argument, Bench, Command
 
 PIPELINE = SHARED / "pipelines/strokenet.yaml"
 
@@ -8,7 +8,7 @@ PIPELINE = SHARED / "pipelines/strokenet.yaml"
 def run(bench: Bench) -> None:
     python = bench.peer("jieba", "jieba==0.42.1") / "python"
     chinese = bench.unzipped("data/zh/corpus/train.zh.gz")
-    jieba = [python, "-m", "jieba", "-q", "-d", " "]
+    jieba: list[Argument] = [python, "-m", "jieba", "-q", "-d", " "]
     bench.once(Command("jieba's dictionary cache", jieba, stdin=bench.write("line", "你好\n")))
     floor = bench.write(
         "floor.yaml",
