@@ -3,5 +3,9 @@ package stages
 import "github.com/corpus/corpus/pipeline"
 
 func tibetanSection() pipeline.Catalogue {
-	return pipeline.Section("Tibetan and terms")
+	return pipeline.Section("Tibetan and terms",
+		normalizeTibetanStage(),
+		wylieStage(),
+		termsStage(),
+	)
 }

@@ -1,0 +1,46 @@
+package stages
+
+import (
+	"errors"
+
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/terminology"
+)
+
+// termTableOptions say how to read a term table. A component embeds them beside its terms option.
+type termTableOptions struct {
+	TermColumns  map[string]string `yaml:"term_columns" help:"The term table's own names for its columns, such as {bo: Headword, en: Meaning}. For a table with no header, their numbers from 1."`
+	TermSheet    string            `yaml:"term_sheet" help:"The sheet to read, if several in the workbook hold terms."`
+	TermEncoding string            `yaml:"term_encoding" help:"The term table's encoding, if it is not UTF-8 and has no byte order mark."`
+}
+
+// loadTerms reads a term table in the given languages, or else in Tibetan and English.
+// Its faults become findings, and its duplicates and conflicts warnings.
+func (o termTableOptions) loadTerms(file pipeline.Input, setup *pipeline.Setup, languages ...string) (*terminology.Table, error) {
+	table, err := terminology.Load(string(file), terminology.Options{
+		Languages: languages, Columns: o.TermColumns, Sheet: o.TermSheet, Encoding: o.TermEncoding,
+	})
+	if problems, ok := errors.AsType[terminology.Problems](err); ok {
+		findings := make(pipeline.Findings, len(problems))
+		for i, p := range problems {
+			findings[i] = pipeline.Finding{File: p.File, Line: p.Line, Message: p.Message}
+		}
+		return nil, findings
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A glossary can have hundreds of conflicts, which would bury the output of a run.
+	const shown = 5
+	for i, warning := range table.Warnings {
+		if i < shown {
+			setup.Warnf("%s", warning)
+		} else {
+			setup.Notef("%s", warning)
+		}
+	}
+	if more := len(table.Warnings) - shown; more > 0 {
+		setup.Warnf("%s has %d more remarks of this kind, which `corpus check` lists", table.File, more)
+	}
+	return table, nil
+}
