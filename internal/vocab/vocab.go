@@ -13,6 +13,21 @@ import (
 // A Vocabulary numbers tokens from 0. It is safe for concurrent use.
 type Vocabulary struct{ tokens words.Table }
 
+// Counts holds how often each token occurs. The zero value is empty.
+type Counts struct{ tokens words.Counts }
+
+// Add counts the tokens of a line, which U+0020 separates.
+func (c *Counts) Add(line []byte) { c.tokens.AddLine(line) }
+
+// MarshalBinary returns what MergeBinary takes.
+func (c *Counts) MarshalBinary() ([]byte, error) { return c.tokens.AppendBinary(nil) }
+
+// MergeBinary adds stored counts.
+func (c *Counts) MergeBinary(data []byte) error {
+	_, err := c.tokens.MergeBinary(data)
+	return err
+}
+
 // Limits says which tokens a vocabulary keeps.
 type Limits struct {
 	// Size is the most tokens, specials included, or 0 for any number.
@@ -22,8 +37,8 @@ type Limits struct {
 }
 
 // Build lists the specials, and then the counted tokens by falling count and code point.
-func Build(specials []string, counts *words.Counts, limits Limits) *Vocabulary {
-	v := new(Vocabulary)
+func Build(specials []string, counted *Counts, limits Limits) *Vocabulary {
+	v, counts := new(Vocabulary), &counted.tokens
 	for _, special := range specials {
 		v.tokens.Intern([]byte(special))
 	}

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"strings"
 	"testing"
-
-	"github.com/corpus/corpus/internal/words"
 )
 
 func build(text string, limits Limits) *Vocabulary {
-	var counts words.Counts
-	counts.AddLine([]byte(text))
+	var counts Counts
+	counts.Add([]byte(text))
 	return Build([]string{"<unk>", "</s>"}, &counts, limits)
 }
 

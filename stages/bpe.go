@@ -1,0 +1,180 @@
+package stages
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+
+	"github.com/corpus/corpus/bpe"
+	"github.com/corpus/corpus/internal/lines"
+	"github.com/corpus/corpus/pipeline"
+)
+
+type bpeOptions struct {
+	Columns        pipeline.Columns   `yaml:"columns" required:"true" help:"The columns to split. They share one set of codes."`
+	Merges         *int               `yaml:"merges" min:"0" help:"The most merges to learn, by default 10000. With a model, how many of its merges to use, by default all."`
+	MinFrequency   int64              `yaml:"min_frequency" min:"1" help:"Stop learning once no pair is this frequent."`
+	TotalSymbols   bool               `yaml:"total_symbols" help:"Count the characters towards merges, which then bounds the size of the vocabulary."`
+	Model          pipeline.Input     `yaml:"model" help:"Codes from subword-nmt or fastBPE, to use in place of learning any."`
+	Save           pipeline.Output    `yaml:"save" help:"Where to keep the codes that are learnt, in subword-nmt's format."`
+	Vocabulary     pipeline.Input     `yaml:"vocabulary" help:"A file with a piece and its count on each line. Other pieces are split further."`
+	Threshold      int64              `yaml:"vocabulary_threshold" min:"0" help:"Split further any piece that is rarer than this in the vocabulary or, if none is given, in its column's train rows."`
+	SaveVocabulary pipeline.Output    `yaml:"save_vocabulary" help:"Where to keep the counts of the pieces in train, before any threshold. With {column} in the name, each column gets a file."`
+	Glossaries     []pipeline.Pattern `yaml:"glossaries" help:"Patterns whose matches within a word stay whole, as in subword-nmt."`
+	Protect        []pipeline.Pattern `yaml:"protect" help:"Patterns whose matches stay whole, such as placeholders and URLs."`
+	Dropout        float64            `yaml:"dropout" min:"0" max:"1" help:"The chance of passing over a merge, in the train split alone."`
+	Separator      string             `yaml:"separator" help:"The mark of a piece that the next one continues."`
+}
+
+func bpeStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "bpe",
+		Summary: "Learns byte-pair encoding from the train rows and splits words into subwords, as subword-nmt does. It expects tokenised text.",
+		Example: "{columns: [zh, en], merges: 30000, save: out/joint.code}",
+	}, bpeOptions{MinFrequency: 2, Separator: bpe.Separator}, buildBPE)
+}
+
+// bpeSetup is the options with the files that they name.
+type bpeSetup struct {
+	bpeOptions
+	given     *bpe.Codes // nil if they are to be learnt
+	splitting bpe.Options
+	random    pipeline.Random
+}
+
+func buildBPE(o bpeOptions, setup *pipeline.Setup) (_ pipeline.Stage, err error) {
+	s := bpeSetup{bpeOptions: o, splitting: bpe.Options{
+		Separator: o.Separator, Threshold: o.Threshold, Glossaries: patternTexts(o.Glossaries), Protect: patternTexts(o.Protect),
+	}}
+	if _, err := bpe.NewSegmenter(new(bpe.Codes), s.splitting); err != nil {
+		return nil, err
+	}
+	if o.Dropout > 0 {
+		s.random = setup.Random()
+	}
+	if o.Vocabulary != "" {
+		if s.splitting.Vocabulary, err = readModel(o.Vocabulary, bpe.ReadCounts); err != nil {
+			return nil, setup.Errorf("vocabulary", "%v", err)
+		}
+	}
+	if o.Model != "" {
+		if s.given, err = o.givenCodes(); err != nil {
+			return nil, setup.Errorf("model", "%v", err)
+		}
+		if o.Save != "" {
+			setup.Warnf("a model is given, so no codes are learnt and %s is not written", o.Save)
+			s.Save = ""
+		}
+		if !s.countsPieces() {
+			return s.stage(bpeModel{codes: s.given})
+		}
+	}
+	learn := pipeline.Learn{
+		Counts: fmt.Sprintf("%q", o.Columns),
+		NewTally: func() pipeline.Tally {
+			return newColumnTally(o.Columns, func() cellCounter { return new(bpe.Counts) })
+		},
+		Fit: s.fit,
+		Load: func(stored []byte) (pipeline.Map, error) {
+			model, err := parseBPEModel(stored)
+			if err != nil {
+				return pipeline.Map{}, err
+			}
+			return s.stage(model)
+		},
+	}
+	if !s.countsThreshold() { // or else the model holds more than the codes, and fit saves those
+		learn.Save = s.Save
+	}
+	return learn, nil
+}
+
+func (o bpeOptions) countsThreshold() bool { return o.Threshold > 0 && o.Vocabulary == "" }
+func (o bpeOptions) countsPieces() bool    { return o.countsThreshold() || o.SaveVocabulary != "" }
+
+func (o bpeOptions) givenCodes() (*bpe.Codes, error) {
+	codes, err := readModel(o.Model, bpe.ReadCodes)
+	if err == nil && o.Merges != nil {
+		codes = codes.First(*o.Merges)
+	}
+	return codes, err
+}
+
+func (s bpeSetup) stage(model bpeModel) (pipeline.Map, error) {
+	shared, err := bpe.NewSegmenter(model.codes, s.splitting)
+	if err != nil {
+		return pipeline.Map{}, err
+	}
+	var own []*bpe.Segmenter
+	for _, vocabulary := range model.vocabularies {
+		own = append(own, shared.WithVocabulary(vocabulary, s.Threshold))
+	}
+	start := func() (pipeline.Process, error) {
+		segmenters, common := make([]*bpe.Segmenter, len(s.Columns)), shared.Clone()
+		for i := range segmenters {
+			if segmenters[i] = common; own != nil {
+				segmenters[i] = own[i].Clone()
+			}
+		}
+		return s.process(segmenters), nil
+	}
+	return pipeline.Map{Start: start, Undo: joiningPieces(s.Columns, s.Separator)}, nil
+}
+
+func (s bpeSetup) process(segmenters []*bpe.Segmenter) pipeline.Process {
+	var source rand.PCG
+	return func(_ context.Context, batch *pipeline.Batch) error {
+		for i, name := range s.Columns {
+			if !batch.Has(name) {
+				continue
+			}
+			if s.Dropout == 0 || batch.Split() != pipeline.Train {
+				batch.Rewrite(name, name, segmenters[i].Append)
+				continue
+			}
+			in, stream := batch.Column(name), s.random.OfText([]byte(name))
+			batch.Fill(name, func(out *pipeline.Column, row int) {
+				if in.IsNull(row) {
+					out.AppendNull()
+					return
+				}
+				source.Seed(s.random.Of(batch.IDs()[row]), stream)
+				out.Data = segmenters[i].AppendDropout(out.Data, in.Cell(row), s.Dropout, &source)
+				out.EndCell()
+			})
+		}
+		return nil
+	}
+}
+
+func patternTexts(patterns []pipeline.Pattern) (texts []string) {
+	for _, pattern := range patterns {
+		texts = append(texts, string(pattern))
+	}
+	return texts
+}
+
+// readModel parses a file, which may be compressed, and names it in any error.
+func readModel[M any](path pipeline.Input, parse func(io.Reader) (M, error)) (model M, err error) {
+	file, err := lines.ReadFile(string(path))
+	if err != nil {
+		return model, err
+	}
+	if model, err = parse(bytes.NewReader(file)); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return model, err
+}
+
+// writeOutput makes one output file.
+func writeOutput(job *pipeline.Job, path pipeline.Output, content io.WriterTo) error {
+	file, err := job.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = content.WriteTo(file)
+	return errors.Join(err, file.Close())
+}

@@ -1,0 +1,27 @@
+package stages
+
+import (
+	"github.com/corpus/corpus/bpe"
+	"github.com/corpus/corpus/pipeline"
+)
+
+type unbpeOptions struct {
+	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"The columns whose pieces to join."`
+	Separator string           `yaml:"separator" help:"The mark of a piece that the next one continues."`
+}
+
+func unbpeStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "unbpe",
+		Summary: "Undoes bpe: joins each marked piece to the next, and drops a mark that ends the line.",
+		Example: "{columns: en}",
+	}, unbpeOptions{Separator: bpe.Separator}, func(o unbpeOptions, _ *pipeline.Setup) (pipeline.Stage, error) {
+		return pipeline.Map{Start: joiningPieces(o.Columns, o.Separator)}, nil
+	})
+}
+
+func joiningPieces(columns pipeline.Columns, separator string) func() (pipeline.Process, error) {
+	return rewriting(columns, func(string) rewriter {
+		return func(dst, cell []byte) []byte { return bpe.Undo(dst, cell, separator) }
+	})
+}
