@@ -11,7 +11,7 @@ func Countable(text string) (countable, known bool) {
 	switch {
 	case p.coordinated || p.isBinomial():
 		return false, true
-	case isPluralNoun(head):
+	case p.hasPluralHead():
 		return true, true
 	case massNouns.has(head):
 		return false, true

@@ -2,17 +2,19 @@ package english
 
 import "strings"
 
+const capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 // IsPlural reports whether a noun phrase takes a plural verb, as "bay leaves"
 // and "vomiting and diarrhea" do, and "scabies" and "loss of teeth" do not.
 func IsPlural(text string) bool {
 	p := parse(text)
-	return p.coordinated || !p.isBinomial() && isPluralNoun(p.head())
+	return p.coordinated || !p.isBinomial() && p.hasPluralHead()
 }
 
 // Plural returns a noun phrase in the plural. One that is plural already is unchanged.
 func Plural(text string) string {
 	p := parse(text)
-	if p.start == p.end || p.coordinated || p.isBinomial() || isPluralNoun(p.head()) {
+	if p.start == p.end || p.coordinated || p.isBinomial() || p.hasPluralHead() {
 		return text
 	}
 	return p.withHead(pluralOf(p.head()))
@@ -24,7 +26,7 @@ func Singular(text string) string {
 	p := parse(text)
 	start, end := nextWord(text, 0)
 	counted := numerals.has(strings.ToLower(text[start:end])) && !isMeasure(text[end:])
-	if p.coordinated || counted || p.isBinomial() || !isPluralNoun(p.head()) {
+	if p.coordinated || counted || p.isBinomial() || !p.hasPluralHead() {
 		return text
 	}
 	return p.withHead(singularOf(p.head()))
@@ -37,7 +39,12 @@ func isMeasure(rest string) bool {
 	return strings.HasPrefix(rest, "-") || units.has(rest[start:end])
 }
 
-func isPluralNoun(noun string) bool {
+func (p phrase) hasPluralHead() bool {
+	// An acronym takes a small s in the plural: "MRIs", but "AIDS".
+	if stem, small := strings.CutSuffix(p.text[p.start:p.end], "s"); len(stem) >= 2 && len(stem) <= 4 && strings.Trim(stem, capitals) == "" {
+		return small
+	}
+	noun := p.head()
 	if _, ok := irregular(noun, pluralSide); ok || alwaysPlural.has(noun) || pluralsLikeSingulars.has(noun) {
 		return true
 	}
