@@ -23,6 +23,7 @@ type jiebaUserWords struct {
 	first    [jiebadata.Symbols]*jiebaUserNode
 	next     map[jiebaUserEdge]*jiebaUserNode
 	logTotal float64
+	unusable []string
 }
 
 type jiebaUserEdge struct {
@@ -66,6 +67,15 @@ func NewJiebaWithDict(dict io.Reader) (*Jieba, error) {
 	j.user.logTotal = jiebadata.Log(loader.total)
 	j.weigh(j.user.logTotal)
 	return j, nil
+}
+
+// UnusableWords returns the user's words that can never be found, here or by jieba,
+// because they hold something other than Han, ASCII letters and digits, and +#&._%-.
+func (j *Jieba) UnusableWords() []string {
+	if j.user == nil {
+		return nil
+	}
+	return slices.Clone(j.user.unusable)
 }
 
 type jiebaLoader struct {
@@ -149,7 +159,8 @@ func (l *jiebaLoader) suggest(word string) int64 {
 
 func (u *jiebaUserWords) add(word string, count int64, log float64) {
 	if slices.ContainsFunc([]rune(word), func(r rune) bool { return jiebaBlockSymbol(r) == 0 }) {
-		return // no block can hold it
+		u.unusable = append(u.unusable, word)
+		return
 	}
 	var node *jiebaUserNode
 	for _, r := range word {

@@ -136,3 +136,22 @@ func TestChineseSideOfStrokeNet(t *testing.T) {
 		}
 	}
 }
+
+func TestRawChineseComesBackThroughStrokesCipherAndBPE(t *testing.T) {
+	raw := string(testkit.Read(t, testkit.Shared(t, "data/zh/corpus/train.zh.gz"))) + "  a@@ 了@@\n@@\n@ @@@ x</w> ▁tea \n"
+	folder := chineseFolder(t, raw)
+	folder.Run(chineseFlow("strokes: {columns: zh, reversible: true}", "cipher: {columns: zh, keys: 1}", "bpe: {columns: zh1, merges: 2000}",
+		"unbpe: {columns: zh1}", "uncipher: {columns: zh1}", "unstrokes: {columns: zh1}"))
+	if folder.Read("out/train.zh1") != raw {
+		t.Error("the text changed")
+	}
+}
+
+func TestJiebaWarnsOfWordsThatItCannotFind(t *testing.T) {
+	folder := chineseFolder(t, "好\n")
+	folder.Write("dict", "杭研 3\n大厦,3\nEdu Trust\n")
+	folder.Run(chineseFlow("jieba: {columns: zh, user_dict: dict}"))
+	if log := strings.Join(folder.Log, "\n"); !strings.Contains(log, `never find 2 of the words, such as "大厦,3"`) {
+		t.Errorf("the log is %q", log)
+	}
+}

@@ -23,6 +23,9 @@ func jiebaStage() pipeline.Spec {
 				return nil, err
 			}
 		}
+		if words := jieba.UnusableWords(); len(words) > 0 {
+			setup.Warnf("%s: jieba can never find %d of the words, such as %q: a word may hold only Han, ASCII letters and digits, and +#&._%%-", o.UserDict, len(words), words[0])
+		}
 		jieba.NoHMM = !o.HMM
 		return pipeline.Map{
 			Start: rewriting(o.Columns, func(string) rewriter { return jieba.Clone().Append }),
