@@ -1,0 +1,74 @@
+package stages
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/corpus/corpus/pipeline"
+)
+
+// exportOptions are for writers that make a folder for a trainer.
+type exportOptions struct {
+	Dir pipeline.Output `yaml:"dir" required:"true" help:"The folder to write to."`
+}
+
+func (o exportOptions) path(name string) pipeline.Output {
+	return pipeline.Output(filepath.Join(string(o.Dir), name))
+}
+
+func hasColumn(setup *pipeline.Setup, name string) bool {
+	fields, _ := setup.Fields()
+	return slices.ContainsFunc(fields, func(field pipeline.Field) bool { return field.Name == name })
+}
+
+func checkFileNames(setup *pipeline.Setup, option string, names ...string) error {
+	for _, name := range names {
+		if strings.ContainsAny(name, `/\`) {
+			return setup.Errorf(option, "%q cannot be part of a file's name; rename the column", name)
+		}
+	}
+	return nil
+}
+
+// sentencesOf returns a column for a format that has no nulls.
+func sentencesOf(batch *pipeline.Batch, name string) *pipeline.Column {
+	column := batch.Column(name)
+	for _, null := range column.Nulls {
+		if null {
+			batch.Warn("null cells were written as empty sentences", 1)
+		}
+	}
+	return column
+}
+
+// trainSplit returns the split from which a writer counts its vocabulary. It may have no pieces.
+func trainSplit(job *pipeline.Job, splits []pipeline.Split) pipeline.Split {
+	for _, split := range splits {
+		if split.Name == pipeline.Train && split.Rows > 0 {
+			return split
+		}
+	}
+	job.Warn("there are no train rows to count a vocabulary in", 1)
+	return pipeline.Split{Name: pipeline.Train}
+}
+
+// readPieces passes the content of one small file of each piece to use.
+func readPieces(pieces []*pipeline.Piece, name string, use func(content []byte) error) error {
+	for _, piece := range pieces {
+		file, err := piece.Open(name)
+		if err != nil {
+			return err
+		}
+		content, err := io.ReadAll(file)
+		if err = errors.Join(err, file.Close()); err == nil {
+			err = use(content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,224 @@
+package stages
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/corpus/corpus/bpe"
+	"github.com/corpus/corpus/internal/huggingface"
+	"github.com/corpus/corpus/parquet"
+	"github.com/corpus/corpus/pipeline"
+)
+
+type huggingFaceOptions struct {
+	exportOptions
+	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"The languages, which become the fields of translation."`
+	Keep      pipeline.Columns `yaml:"keep" help:"Other columns to store beside translation."`
+	License   string           `yaml:"license" help:"The licence to state in the card, such as cc-by-4.0."`
+	Tokenizer bool             `yaml:"tokenizer" help:"If a bpe stage split the columns, write its codes as tokenizer.json and the text with its pieces joined."`
+}
+
+func huggingFaceWriter() pipeline.Spec {
+	return pipeline.NewWriter(pipeline.Doc{
+		Name:    "huggingface",
+		Summary: "Writes a dataset that datasets.load_dataset reads: Parquet with a translation column, its card, and a tokenizer.",
+		Example: "{dir: out/hf, columns: [zh, en]}",
+	}, huggingFaceOptions{Tokenizer: true}, buildHuggingFace)
+}
+
+type huggingFaceExport struct {
+	huggingFaceOptions
+	// fields are id, the languages and the kept columns.
+	fields []pipeline.Field
+	// bpe is the stage whose codes become the tokenizer, or nil.
+	bpe        *pipeline.Earlier
+	bpeOptions bpeOptions
+}
+
+func buildHuggingFace(o huggingFaceOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
+	e := &huggingFaceExport{huggingFaceOptions: o, fields: []pipeline.Field{{Name: "id", Type: pipeline.Int}}}
+	fields, complete := setup.Fields()
+	for _, name := range o.Columns {
+		field := pipeline.Field{Name: name, Type: pipeline.Text}
+		if e.fields = append(e.fields, field); complete && !slices.Contains(fields, field) {
+			return pipeline.Writer{}, setup.Errorf("columns", "%s is not text; list it under keep", name)
+		}
+	}
+	for _, field := range fields {
+		if slices.Contains(o.Keep, field.Name) && !slices.Contains(o.Columns, field.Name) {
+			e.fields = append(e.fields, field)
+		}
+	}
+	if slices.Contains(o.Keep, "translation") {
+		return pipeline.Writer{}, setup.Errorf("keep", "translation is the name of the column that holds the languages; rename yours")
+	}
+	var err error
+	if o.Tokenizer {
+		err = e.findBPE(setup)
+	}
+	return pipeline.Writer{Open: e.open, Finish: e.finish}, err
+}
+
+func (e *huggingFaceExport) findBPE(setup *pipeline.Setup) error {
+	const advice = "set tokenizer to false to write the text as it is"
+	for _, stage := range setup.Earlier("bpe") {
+		o := stage.Options.(bpeOptions)
+		if !slices.ContainsFunc(e.Columns, func(name string) bool { return slices.Contains(o.Columns, name) }) {
+			continue
+		}
+		if e.bpe != nil {
+			return setup.Errorf("columns", "two bpe stages split these columns, and a dataset has one tokenizer; %s", advice)
+		}
+		e.bpe, e.bpeOptions = &stage, o
+	}
+	o := e.bpeOptions
+	if o.Threshold > 0 || o.Vocabulary != "" || len(o.Glossaries)+len(o.Protect) > 0 || o.Dropout > 0 {
+		setup.Warnf("tokenizer.json holds the merges alone, without bpe's vocabulary, threshold, glossaries, protected spans or dropout")
+	}
+	if _, complete := setup.Fields(); o.Model != "" && complete {
+		codes, err := o.givenCodes()
+		if err == nil {
+			err = huggingface.CheckCodes(codes)
+		}
+		if err != nil {
+			return setup.Errorf("tokenizer", "%v; %s", err, advice)
+		}
+	}
+	return nil
+}
+
+const (
+	datasetShardFile = "shard"
+	alphabetFile     = "alphabet"
+)
+
+type huggingFaceSink struct {
+	*huggingFaceExport
+	writer *parquet.Writer
+	// columns are passed to the writer. own holds those that are made here.
+	columns     []*pipeline.Column
+	own         []pipeline.Column
+	alphabet    huggingface.Alphabet
+	alphabetOut io.Writer
+}
+
+func (e *huggingFaceExport) open(piece *pipeline.Piece) (pipeline.Sink, error) {
+	file, err := piece.Create(datasetShardFile)
+	if err != nil {
+		return nil, err
+	}
+	sink := &huggingFaceSink{huggingFaceExport: e, columns: make([]*pipeline.Column, len(e.fields)), own: make([]pipeline.Column, len(e.fields))}
+	if sink.writer, err = parquet.NewWriter(file, parquet.Layout{Fields: e.fields, Translation: e.Columns}); err != nil {
+		return nil, err
+	}
+	sink.alphabetOut, err = piece.Create(alphabetFile)
+	return sink, err
+}
+
+func (s *huggingFaceSink) Write(batch *pipeline.Batch) error {
+	for i, field := range s.fields {
+		own := &s.own[i]
+		own.Field = field
+		own.Reset()
+		switch {
+		case i == 0:
+			for _, id := range batch.IDs() {
+				own.Data = strconv.AppendInt(own.Data, id, 10)
+				own.EndCell()
+			}
+		case i <= len(s.Columns) && slices.Contains(s.bpeOptions.Columns, field.Name):
+			s.joinPieces(own, batch.Column(field.Name))
+			s.alphabet.Add(own.Data)
+		default:
+			own = batch.Column(field.Name)
+		}
+		s.columns[i] = own
+	}
+	return s.writer.Write(s.columns)
+}
+
+func (s *huggingFaceSink) joinPieces(out, in *pipeline.Column) {
+	for row := range in.Len() {
+		if in.IsNull(row) {
+			out.AppendNull()
+			continue
+		}
+		out.Data = bpe.Undo(out.Data, in.Cell(row), s.bpeOptions.Separator)
+		out.EndCell()
+	}
+}
+
+func (s *huggingFaceSink) Close() error {
+	if _, err := io.WriteString(s.alphabetOut, s.alphabet.String()); err != nil {
+		return err
+	}
+	return s.writer.Close()
+}
+
+func (e *huggingFaceExport) finish(_ context.Context, job *pipeline.Job, splits []pipeline.Split) error {
+	card := huggingface.Card{Languages: e.Columns, Others: e.fields[1+len(e.Columns):], License: e.License}
+	for _, split := range splits {
+		name, err := huggingface.SplitName(split.Name)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(card.Splits, func(other huggingface.Split) bool { return other.Name == name }) {
+			return fmt.Errorf("two splits would both be called %s", name)
+		}
+		job.Claim(e.path(huggingface.DataFolder), name+"-*.parquet")
+		for i, piece := range split.Pieces {
+			job.Move(piece, datasetShardFile, e.path(filepath.Join(huggingface.DataFolder, fmt.Sprintf("%s-%05d.parquet", name, i))))
+		}
+		if split.Rows > 0 { // datasets fails on an empty split
+			card.Splits = append(card.Splits, huggingface.Split{Name: name, Rows: split.Rows})
+		}
+	}
+	text, err := card.Markdown()
+	if err == nil {
+		err = writeOutput(job, e.path("README.md"), bytes.NewReader(text))
+	}
+	if err != nil || e.bpe == nil {
+		return err
+	}
+	return e.writeTokenizer(job, trainSplit(job, splits))
+}
+
+func (e *huggingFaceExport) writeTokenizer(job *pipeline.Job, train pipeline.Split) error {
+	codes, err := e.codes(job)
+	if err != nil {
+		return err
+	}
+	alphabet := new(huggingface.Alphabet)
+	if err := readPieces(train.Pieces, alphabetFile, func(characters []byte) error {
+		alphabet.Add(characters)
+		return nil
+	}); err != nil {
+		return err
+	}
+	tokenizer, err := huggingface.Tokenizer(codes, alphabet)
+	if err != nil {
+		return err
+	}
+	if err := writeOutput(job, e.path("tokenizer.json"), bytes.NewReader(tokenizer)); err != nil {
+		return err
+	}
+	return writeOutput(job, e.path("tokenizer_config.json"), strings.NewReader(huggingface.TokenizerConfig))
+}
+
+func (e *huggingFaceExport) codes(job *pipeline.Job) (*bpe.Codes, error) {
+	if e.bpeOptions.Model != "" {
+		return e.bpeOptions.givenCodes()
+	}
+	stored, err := job.Model(*e.bpe)
+	if err != nil {
+		return nil, err
+	}
+	model, err := parseBPEModel(stored)
+	return model.codes, err
+}

@@ -1,0 +1,168 @@
+package stages
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/corpus/corpus/internal/textdata"
+	"github.com/corpus/corpus/internal/words"
+	"github.com/corpus/corpus/pipeline"
+)
+
+type textTrainerOptions struct {
+	exportOptions
+	Source     pipeline.ColumnName `yaml:"source" required:"true" help:"The column to translate from."`
+	Target     pipeline.ColumnName `yaml:"target" required:"true" help:"The column to translate into."`
+	Alignment  pipeline.ColumnName `yaml:"alignment" help:"A column of links between the two sides' tokens, such as 0-0 1-2, for guided alignment."`
+	Vocabulary string              `yaml:"vocabulary" choices:"joined,separate" help:"Count one vocabulary for both sides, or one for each."`
+	MaxLength  int                 `yaml:"max_length" min:"1" help:"The configuration has the trainer skip train pairs with more tokens than this on a side."`
+}
+
+func marianWriter() pipeline.Spec {
+	return textTrainerWriter("marian", "Marian", "config.yml", textdata.Marian())
+}
+
+func eoleWriter() pipeline.Spec {
+	return textTrainerWriter("eole", "Eole", "config.yaml", textdata.Eole())
+}
+
+func openNMTWriter() pipeline.Spec {
+	return textTrainerWriter("opennmt", "OpenNMT-py", "config.yaml", textdata.OpenNMT())
+}
+
+type textTrainerExport struct {
+	textTrainerOptions
+	trainer    textdata.Trainer
+	configFile string
+	// columns are the source, the target and perhaps the alignment.
+	columns []string
+}
+
+func textTrainerWriter(name, title, configFile string, trainer textdata.Trainer) pipeline.Spec {
+	return pipeline.NewWriter(pipeline.Doc{
+		Name:    name,
+		Summary: "Writes a text file for each side, vocabularies, and a " + configFile + " that gives them to " + title + ".",
+		Example: "{dir: out/" + name + ", source: zh, target: en}",
+	}, textTrainerOptions{Vocabulary: "joined", MaxLength: 250}, func(o textTrainerOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
+		e := textTrainerExport{o, trainer, configFile, []string{string(o.Source), string(o.Target)}}
+		if o.Source == o.Target || o.Alignment == o.Source || o.Alignment == o.Target {
+			return pipeline.Writer{}, errors.New("source, target and alignment must be different columns")
+		}
+		if o.Alignment != "" {
+			e.columns = append(e.columns, string(o.Alignment))
+		}
+		return pipeline.Writer{Open: e.open, Finish: e.finish}, checkFileNames(setup, "", e.columns...)
+	})
+}
+
+const countsFile = "counts"
+
+type textTrainerSink struct {
+	textTrainerExport
+	files  []lineWriter
+	counts io.Writer
+	sides  [2]textdata.Side
+}
+
+func (e textTrainerExport) open(piece *pipeline.Piece) (_ pipeline.Sink, err error) {
+	sink := &textTrainerSink{textTrainerExport: e, files: make([]lineWriter, len(e.columns))}
+	for i := range sink.files {
+		if sink.files[i].Writer, err = piece.Create(fmt.Sprint(i)); err != nil {
+			return nil, err
+		}
+	}
+	sink.counts, err = piece.Create(countsFile)
+	return sink, err
+}
+
+func (s *textTrainerSink) Write(batch *pipeline.Batch) error {
+	columns := [2]*pipeline.Column{sentencesOf(batch, s.columns[0]), sentencesOf(batch, s.columns[1])}
+	var flattened, tooLong int64
+	for row := range batch.Len() {
+		longest := 0
+		for i, column := range columns {
+			buffer, tokens, replaced := s.sides[i].AppendLine(s.files[i].buffer, column.Cell(row))
+			s.files[i].buffer, longest, flattened = buffer, max(longest, tokens), flattened+int64(replaced)
+		}
+		if longest > s.MaxLength && batch.Split() == pipeline.Train {
+			tooLong++
+		}
+	}
+	batch.Warn(flattenedWarning, flattened)
+	batch.Warn("the trainer will skip train pairs that are longer than max_length", tooLong)
+	for i := range columns {
+		file := &s.files[i]
+		if _, err := file.Write(file.buffer); err != nil {
+			return err
+		}
+		file.buffer = file.buffer[:0]
+	}
+	if s.Alignment == "" {
+		return nil
+	}
+	return s.files[2].writeColumn(batch, string(s.Alignment))
+}
+
+func (s *textTrainerSink) Close() error {
+	stored, _ := s.sides[0].Counts.AppendBinary(nil)
+	stored, _ = s.sides[1].Counts.AppendBinary(stored)
+	_, err := s.counts.Write(stored)
+	return err
+}
+
+func (e textTrainerExport) finish(_ context.Context, job *pipeline.Job, splits []pipeline.Split) (err error) {
+	export := textdata.Export{Train: e.filesOf(pipeline.Train), MaxLength: e.MaxLength}
+	for _, split := range splits {
+		for i, column := range e.columns {
+			if err := job.Join(split.Pieces, fmt.Sprint(i), e.path(split.Name+"."+column)); err != nil {
+				return err
+			}
+		}
+		if split.Name == "valid" && split.Rows > 0 {
+			export.Valid = e.filesOf(split.Name)
+		}
+	}
+	if export.Source, export.Target, err = e.writeVocabularies(job, trainSplit(job, splits)); err != nil {
+		return err
+	}
+	config, err := e.trainer.Config(export)
+	if err != nil {
+		return err
+	}
+	return writeOutput(job, e.path(e.configFile), bytes.NewReader(config))
+}
+
+func (e textTrainerExport) filesOf(split string) textdata.Files {
+	files := textdata.Files{Source: split + "." + string(e.Source), Target: split + "." + string(e.Target)}
+	if e.Alignment != "" {
+		files.Alignment = split + "." + string(e.Alignment)
+	}
+	return files
+}
+
+func (e textTrainerExport) writeVocabularies(job *pipeline.Job, train pipeline.Split) (source, target textdata.Vocabulary, err error) {
+	joined := e.Vocabulary == "joined"
+	totals := newTotals[words.Counts](e.columns[:2], joined)
+	err = readPieces(train.Pieces, countsFile, func(stored []byte) (err error) {
+		if stored, err = totals[0].MergeBinary(stored); err == nil {
+			_, err = totals[1].MergeBinary(stored)
+		}
+		return err
+	})
+	write := func(name string, counts *words.Counts) textdata.Vocabulary {
+		file := e.trainer.Vocabulary(counts, job.Warn)
+		if err == nil {
+			err = writeOutput(job, e.path(name), bytes.NewReader(file))
+		}
+		return textdata.Vocabulary{File: name, Size: bytes.Count(file, []byte("\n"))}
+	}
+	if joined {
+		source = write("vocab.txt", totals[0])
+		return source, source, err
+	}
+	source, target = write("vocab."+e.columns[0]+".txt", totals[0]), write("vocab."+e.columns[1]+".txt", totals[1])
+	return source, target, err
+}
