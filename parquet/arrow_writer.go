@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/ipc"
 	"github.com/apache/arrow/go/v17/arrow/memory"
 
+	"github.com/corpus/corpus/internal/arrowfile"
 	"github.com/corpus/corpus/internal/cells"
 )
 
@@ -28,20 +29,6 @@ func arrowField(field Field) arrow.Field {
 	}
 	return stored
 }
-
-// positionWriter lets any writer take an Arrow file, whose writer seeks only to learn its position.
-type positionWriter struct {
-	io.Writer
-	position int64
-}
-
-func (w *positionWriter) Write(p []byte) (int, error) {
-	n, err := w.Writer.Write(p)
-	w.position += int64(n)
-	return n, err
-}
-
-func (w *positionWriter) Seek(int64, int) (int64, error) { return w.position, nil }
 
 type arrowEncoder struct {
 	writer interface {
@@ -71,7 +58,7 @@ func newArrowEncoder(out io.Writer, layout Layout, entries []stored) (*arrowEnco
 	if layout.Format == ArrowStream {
 		e.writer = ipc.NewWriter(out, ipc.WithSchema(e.schema))
 	} else {
-		e.writer, err = ipc.NewFileWriter(&positionWriter{Writer: out}, ipc.WithSchema(e.schema))
+		e.writer, err = arrowfile.NewWriter(out, e.schema)
 	}
 	return e, err
 }

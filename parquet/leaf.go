@@ -40,7 +40,7 @@ func fieldsOf(leaves []leaf) []Field {
 	fields := make([]Field, len(leaves))
 	for i, l := range leaves {
 		fields[i] = Field{Name: l.name(), Type: l.cellType()}
-		if len(l.path) == 2 && l.path[0] == translationStruct && !taken[l.path[1]] {
+		if len(l.path) == 2 && l.path[0] == translationStruct && !taken[l.path[1]] && l.path[1] != "id" { // Indonesian is no row id.
 			fields[i].Name = l.path[1]
 		}
 	}

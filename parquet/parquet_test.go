@@ -68,7 +68,7 @@ func TestPartsCoverEveryRowOnce(t *testing.T) {
 			t.Fatalf("80 MB gave %d parts", reader.Parts())
 		}
 		must(t, reader.SelectPart(part))
-		must(t, reader.Select("n"))
+		must(t, reader.Select(1))
 		for columns, err := reader.Read(); err != io.EOF; columns, err = reader.Read() {
 			must(t, err)
 			if first := string(columns[0].Cell(0)); reader.Row() != int64(next) || first != strconv.Itoa(next) {

@@ -149,16 +149,14 @@ func (r *Reader) Versioned() bool {
 // Parts returns the number of parts that separate Readers can read at once: runs of Parquet row groups, or 1.
 func (r *Reader) Parts() int { return r.decoder.parts() }
 
-// Select limits reading to the named columns, in that order. It must come before the first Read.
-func (r *Reader) Select(names ...string) error {
-	r.chosen = nil
-	for _, name := range names {
-		i := slices.IndexFunc(r.fields, func(field Field) bool { return field.Name == name })
-		if i < 0 {
-			return fmt.Errorf("%s: there is no column %q", r.file.Name(), name)
+// Select limits reading to some columns, given by their places in Fields. It must come before the first Read.
+func (r *Reader) Select(columns ...int) error {
+	for i, column := range columns {
+		if column < 0 || column >= len(r.fields) || slices.Contains(columns[:i], column) {
+			return fmt.Errorf("%s: column %d is repeated, or not one of its %d", r.file.Name(), column, len(r.fields))
 		}
-		r.chosen = append(r.chosen, i)
 	}
+	r.chosen = slices.Clone(columns)
 	return nil
 }
 

@@ -1,0 +1,98 @@
+package delimited
+
+import (
+	"bytes"
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/corpus/corpus/internal/cells"
+	"github.com/corpus/corpus/internal/lines"
+	"github.com/corpus/corpus/internal/table"
+)
+
+// Header returns the names as one row.
+func Header(fields []table.Field) []*table.Column {
+	columns := make([]*table.Column, len(fields))
+	for i, field := range fields {
+		columns[i] = &table.Column{}
+		columns[i].Append([]byte(field.Name))
+	}
+	return columns
+}
+
+// AppendTSV appends all the columns' rows, and counts the tabs and line breaks that became spaces. A null is an empty cell.
+func AppendTSV(dst []byte, columns []*table.Column) (out []byte, replaced int) {
+	flat := true
+	for _, column := range columns {
+		flat = flat && lines.IsFlat(column.Data)
+	}
+	for row := range rowsOf(columns) {
+		for _, column := range columns {
+			n := 0
+			if flat {
+				dst = append(dst, column.Cell(row)...)
+			} else {
+				dst, n = lines.Flatten(dst, column.Cell(row))
+			}
+			dst, replaced = append(dst, '\t'), replaced+n
+		}
+		dst[len(dst)-1] = '\n'
+	}
+	return dst, replaced
+}
+
+func rowsOf(columns []*table.Column) int {
+	if len(columns) == 0 {
+		return 0
+	}
+	return columns[0].Len()
+}
+
+// AppendCSV appends all the columns' rows for a spreadsheet, and counts the cells that it kept from becoming formulas.
+func AppendCSV(dst []byte, columns []*table.Column, separator byte) (out []byte, guarded int) {
+	for row := range rowsOf(columns) {
+		for _, column := range columns {
+			cell := column.Cell(row)
+			if isNumber(column.Type, cell) {
+				dst = append(append(dst, cell...), separator)
+				continue
+			}
+			if dst = append(dst, '"'); needsGuard(cell) {
+				dst, guarded = append(dst, guard), guarded+1
+			}
+			for found := true; found; {
+				var part []byte
+				part, cell, found = cutByte(cell, '"')
+				if dst = append(dst, part...); found {
+					dst = append(dst, `""`...)
+				}
+			}
+			dst = append(dst, '"', separator)
+		}
+		dst = append(dst[:len(dst)-1], "\r\n"...)
+	}
+	return dst, guarded
+}
+
+func isNumber(kind table.Type, cell []byte) bool {
+	if kind != table.Int && kind != table.Float || len(cell) == 0 {
+		return false
+	}
+	value, err := cells.Float(cell)
+	return err == nil && !math.IsInf(value, 0)
+}
+
+// guard makes a spreadsheet take what follows as text.
+const guard = '\''
+
+// needsGuard looks past what a spreadsheet may trim, and past guards, so that taking one off always gives the cell back.
+func needsGuard(cell []byte) bool {
+	cell = bytes.TrimLeft(cell, string(guard))
+	if len(cell) > 0 && (cell[0] == '\t' || cell[0] == '\r' || cell[0] == '\n') {
+		return true
+	}
+	first, _ := utf8.DecodeRune(bytes.TrimLeftFunc(cell, func(r rune) bool { return unicode.In(r, unicode.Z, unicode.Cc, unicode.Cf) }))
+	return strings.ContainsRune("=+-@＝＋－＠", first)
+}

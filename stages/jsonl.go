@@ -1,0 +1,62 @@
+package stages
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/corpus/corpus/internal/jsonl"
+	"github.com/corpus/corpus/internal/records"
+	"github.com/corpus/corpus/pipeline"
+)
+
+type jsonlReaderOptions struct {
+	recordFiles
+	Columns []string `yaml:"columns" help:"The columns to read. By default all."`
+	encodingOption
+}
+
+func (o jsonlReaderOptions) Validate() error {
+	return errors.Join(o.check(), o.encodingOption.Validate())
+}
+
+func jsonlReader() pipeline.Spec {
+	return pipeline.NewReader(pipeline.Doc{
+		Name:    "jsonl",
+		Summary: "Reads a JSON object from each line: flat, nested, or with Hugging Face's translation object. Keys may vary by row.",
+		Example: "{file: train.jsonl.zst}",
+	}, jsonlReaderOptions{}, func(o jsonlReaderOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
+		return recordReader{recordFiles: o.recordFiles, encodingOption: o.encodingOption, format: "jsonl", only: o.Columns, open: jsonl.Open}.build(setup)
+	})
+}
+
+type jsonlWriterOptions struct {
+	folderOptions
+	chosenColumns
+	Translation pipeline.Columns `yaml:"translation" help:"Columns to put in an object called translation, as Hugging Face's examples expect."`
+}
+
+func jsonlWriter() pipeline.Spec {
+	return pipeline.NewWriter(pipeline.Doc{
+		Name:    "jsonl",
+		Summary: "Writes SPLIT.jsonl: an object for each row, with its id and split.",
+		Example: "{dir: out/jsonl}",
+	}, jsonlWriterOptions{}, func(o jsonlWriterOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
+		if len(o.Columns) > 0 {
+			o.Columns = slices.Concat(o.Columns, o.Translation)
+		}
+		fields := o.fields(setup)
+		if len(o.Translation) > 0 && records.Index(fields, "translation") >= 0 && !slices.Contains(o.Translation, "translation") {
+			return pipeline.Writer{}, setup.Errorf("translation", "a column is already called translation; rename it or leave it out")
+		}
+		encoder := jsonl.NewEncoder(fields, o.Translation)
+		return recordWriter{fields: fields, appendRows: func(dst []byte, batch *pipeline.Batch, columns []*pipeline.Column) (_ []byte, err error) {
+			for row, id := range batch.IDs() {
+				if dst, err = encoder.AppendRow(dst, id, batch.Split(), columns, row); err != nil {
+					return dst, fmt.Errorf("%s: %w", batch.Origin(row), err)
+				}
+			}
+			return dst, nil
+		}}.into(o.folderOptions, "jsonl"), nil
+	})
+}

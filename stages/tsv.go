@@ -1,0 +1,69 @@
+package stages
+
+import (
+	"errors"
+
+	"github.com/corpus/corpus/internal/delimited"
+	"github.com/corpus/corpus/internal/lines"
+	"github.com/corpus/corpus/internal/records"
+	"github.com/corpus/corpus/pipeline"
+)
+
+// tableOptions are for reading TSV and CSV.
+type tableOptions struct {
+	recordFiles
+	Columns []string `yaml:"columns" help:"Names for the cells in order, with - for one to skip. If a header has all these names, they pick its columns."`
+	Header  *bool    `yaml:"header" help:"Whether there is a header. By default there is, unless columns gives names that the first row lacks."`
+	encodingOption
+}
+
+func (o tableOptions) Validate() error {
+	if o.Header != nil && !*o.Header && len(o.Columns) == 0 {
+		return errors.New("a file with no header needs columns")
+	}
+	return errors.Join(o.check(), o.encodingOption.Validate())
+}
+
+func (o tableOptions) reader(format string, options delimited.Options, setup *pipeline.Setup) (pipeline.Reader, error) {
+	options.Columns, options.Header = o.Columns, o.Header
+	return recordReader{recordFiles: o.recordFiles, encodingOption: o.encodingOption, format: format,
+		open: func(file lines.File) (records.Source, error) { return delimited.Open(file, options) }}.build(setup)
+}
+
+func tsvReader() pipeline.Spec {
+	return pipeline.NewReader(pipeline.Doc{
+		Name:    "tsv",
+		Summary: "Reads a row from each line, with tabs between the cells. A quote is text.",
+		Example: "{file: train.tsv.gz, columns: [zh, en]}",
+	}, tableOptions{}, func(o tableOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
+		return o.reader("tsv", delimited.Options{}, setup)
+	})
+}
+
+type tsvWriterOptions struct {
+	folderOptions
+	chosenColumns
+	Header bool `yaml:"header" help:"Begin each file with the columns' names."`
+}
+
+func tsvWriter() pipeline.Spec {
+	return pipeline.NewWriter(pipeline.Doc{
+		Name:    "tsv",
+		Summary: "Writes SPLIT.tsv. A null is an empty cell, and a tab or line break within a cell becomes a space.",
+		Example: "{dir: out/tsv, columns: [zh, en]}",
+	}, tsvWriterOptions{}, func(o tsvWriterOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
+		return tsvRecords(o.fields(setup), o.Header).into(o.folderOptions, "tsv"), nil
+	})
+}
+
+func tsvRecords(fields []pipeline.Field, header bool) recordWriter {
+	writer := recordWriter{fields: fields, appendRows: func(dst []byte, batch *pipeline.Batch, columns []*pipeline.Column) ([]byte, error) {
+		dst, replaced := delimited.AppendTSV(dst, columns)
+		batch.Warn(flattenedWarning, int64(replaced))
+		return dst, nil
+	}}
+	if header {
+		writer.head, _ = delimited.AppendTSV(nil, delimited.Header(fields))
+	}
+	return writer
+}
