@@ -77,8 +77,16 @@ func kanji(old, simplified dictionary) dictionary {
 			d[char] = []string{best}
 		}
 	}
+	for pair := range strings.FieldsSeq(kanjiVariants) {
+		chars := strings.Split(pair, "")
+		d[chars[0]] = chars[1:]
+	}
 	return d
 }
+
+// kanjiVariants is a model-written list of common kanji, each with its mainland form, that OpenCC does not connect.
+const kanjiVariants = "窓窗 鉱矿 砿矿 砲炮 娯娱 喩喻 菓果 駄驮 頬颊 頚颈 脇胁 欝郁 廻回 潅灌 諌谏 袴裤 讃赞 讐仇 賎贱 疎疏 壷壶 " +
+	"妬妒 嶋岛 呑吞 嚢囊 蝿蝇 毘毗 冨富 雰氛 侭尽 篭笼 椀碗 楕椭 瑠琉 篠筱 鴬莺 薗园 韮韭"
 
 func inGB2312(char string) bool {
 	code, err := simplifiedchinese.GBK.NewEncoder().String(char)
