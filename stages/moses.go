@@ -26,9 +26,7 @@ type mosesLanguageOptions struct {
 type mosesMethod = func(m *segment.Moses, dst, line []byte) []byte
 
 func (o mosesOptions) newMoses(options segment.MosesOptions) (*segment.Moses, error) {
-	for _, pattern := range o.Protect {
-		options.Protect = append(options.Protect, string(pattern))
-	}
+	options.Protect = patternTexts(o.Protect)
 	return segment.NewMoses(options)
 }
 

@@ -65,3 +65,18 @@ func TestLearnTruecase(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestProtectedSpansComeWholeThroughToSubwords(t *testing.T) {
+	folder := flowtest.New(t, Catalogue(), map[string]string{
+		"train": "Oh, hi there, user.\nOh, hi there, see.\n",
+		"valid": "Hi {user_1}, see https://example.org/a?b=1 (%1$s)\n",
+	})
+	folder.Run(`
+protect: ['\{\w+\}', 'https?://\S+', '%\d+\$s']
+read: [text: {files: {en: train}}, text: {files: {en: valid}, split: valid}]
+stages: [punctuation: {columns: en}, tokenize: {columns: en}, truecase: {columns: en}, bpe: {columns: en, merges: 50}]
+write: [text: {dir: out}]`)
+	if got, want := folder.Read("out/valid.en"), "hi {user_1} , se@@ e https://example.org/a?b=1 ( %1$s )\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
