@@ -26,14 +26,23 @@ func (s *sample) layout() (*layout, error) {
 	if err := s.checkHeader(row); err != nil {
 		return nil, fmt.Errorf("%d: %w", row.line, err)
 	}
-	t.padded = s.options.CSV && len(row.cells) > 1 &&
-		!slices.ContainsFunc(row.cells[1:], func(cell []byte) bool { return !bytes.HasPrefix(cell, []byte(" ")) })
+	t.padded = s.options.CSV && row.padded()
 	if t.names = s.pick(row); t.names == nil && len(s.options.Columns) > 0 {
 		t.names = positional(s.options.Columns)
 	} else if t.names == nil {
 		t.names = records.Names(headerNames(row, max(row.extent(), min(len(row.cells), usualWidth(s.rows[header+1:]).extent))))
+		s.dropBlankColumns(t, header)
 	}
 	return t, s.fitWidth(t, s.rows[header+1:])
+}
+
+// dropBlankColumns leaves out the margins of a spreadsheet.
+func (s *sample) dropBlankColumns(t *layout, header int) {
+	for i := range t.names {
+		if !slices.ContainsFunc(s.rows[header:], func(row record) bool { return i < len(row.cells) && len(row.cells[i]) > 0 }) {
+			t.names[i], t.blank = "", append(t.blank, i)
+		}
+	}
 }
 
 // findHeader returns the header's place in the sample, or -1.
@@ -63,7 +72,7 @@ func (s *sample) pick(row *record) []string {
 	header, names := headerNames(row, len(row.cells)), make([]string, len(row.cells))
 	for i, name := range positional(s.options.Columns) {
 		at := slices.IndexFunc(header, func(cell string) bool {
-			return strings.EqualFold(cell, s.options.Columns[i]) || cell == records.ID && name == records.SourceID
+			return strings.EqualFold(strings.Trim(cell, `"`), s.options.Columns[i]) || cell == records.ID && name == records.SourceID
 		})
 		if at >= 0 {
 			names[at] = name
@@ -127,7 +136,7 @@ func (s *sample) hint(row *record) string {
 		return "; it holds NUL bytes, so if it is UTF-16 with no BOM, set `encoding: utf-16le`"
 	case len(s.rows) == 1 && bytes.IndexByte(row.raw, '\r') >= 0:
 		return "; the lines end in CR alone, so save the file with LF or CRLF"
-	case !s.options.CSV && len(row.cells) == 1 && bytes.ContainsAny(row.raw, separators) && row.readsAsNames():
+	case !s.options.CSV && len(row.cells) == 1 && bytes.ContainsAny(row.raw, separators) && (len(s.options.Columns) > 1 || row.readsAsNames()):
 		return "; it has no tab, so for commas or semicolons use the csv reader"
 	}
 	return ""
@@ -142,6 +151,6 @@ func (s *sample) fitWidth(t *layout, rows []record) error {
 	if len(rows) == 0 || slices.ContainsFunc(rows, func(row record) bool { return !row.sound() || t.fits(&row) }) {
 		return nil
 	}
-	return fmt.Errorf("%d: this row has %d cells for %d columns, and none of the first rows fits%s",
-		rows[0].line, len(rows[0].cells), len(t.names), s.hint(&rows[0]))
+	return fmt.Errorf("%d: none of the first rows fits the columns: %d cells are expected, and this row has %d%s",
+		rows[0].line, len(t.names), len(rows[0].cells), s.hint(&rows[0]))
 }

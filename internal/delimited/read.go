@@ -33,6 +33,7 @@ type layout struct {
 	options    Options
 	names      []string // for each cell of a row; "" if it is not read
 	width      int      // cells in a row, counting empty ones that end every row
+	blank      []int    // cells with no name, which must be empty
 	headerLine int64
 	titles     int
 	padded     bool // a space follows each separator
@@ -125,9 +126,16 @@ func (t *layout) deliver(row *record, cells, columns []int, sink records.Sink) e
 		if t.options.Unguard && len(cell) > 0 && cell[0] == guard && needsGuard(cell) {
 			cell = cell[1:]
 		}
+		if !t.options.CSV && isQuotedBySpreadsheet(cell) {
+			sink.Warn("cells look quoted by a spreadsheet, and in TSV a quote is text; the csv reader takes tabs and undoes quoting", 1)
+		}
 		sink.Set(columns[i], cell)
 	}
 	return sink.End(row.line)
+}
+
+func isQuotedBySpreadsheet(cell []byte) bool {
+	return len(cell) > 2 && cell[0] == '"' && cell[len(cell)-1] == '"' && bytes.Contains(cell[1:len(cell)-1], []byte(`""`))
 }
 
 // isEmpty finds blank lines, and the empty rows of a spreadsheet. With one column, or no header, empty cells are data.
@@ -137,5 +145,6 @@ func (t *layout) isEmpty(row *record) bool {
 
 // fits allows further empty cells only where every row has them, since a stray separator would shift the others.
 func (t *layout) fits(row *record) bool {
-	return len(row.cells) == len(t.names) || len(row.cells) == t.width && row.extent() <= len(t.names)
+	return (len(row.cells) == len(t.names) || len(row.cells) == t.width && row.extent() <= len(t.names)) &&
+		!slices.ContainsFunc(t.blank, func(i int) bool { return len(row.cells[i]) > 0 })
 }

@@ -16,7 +16,7 @@ const (
 	sampleBytes = 1 << 20
 	maxTitles   = 10
 	maxColumns  = 4096
-	separators  = ",;\t|"
+	separators  = "\t,;|" // the earlier wins a tie
 )
 
 // Open finds a file's separator and header from its first rows.
@@ -32,7 +32,7 @@ func Open(file lines.File, options Options) (records.Source, error) {
 		if err != nil {
 			return records.Source{}, err
 		}
-		if best == nil || s.score() > best.score() {
+		if best == nil || s.score() > best.score() || s.score() == 0 && best.score() == 0 && separator == ',' {
 			best = s
 		}
 	}
@@ -70,6 +70,7 @@ func takeSample(file lines.File, options Options) (*sample, error) {
 }
 
 // score counts the rows that agree with the table's first in having several cells, if most do.
+// Having as many cells as the user names breaks a tie.
 func (s *sample) score() int {
 	if len(s.rows) == 0 {
 		return 0
@@ -83,14 +84,18 @@ func (s *sample) score() int {
 	if 2*agreeing <= len(s.rows)-start {
 		return 0
 	}
-	return agreeing
+	if len(s.rows[start].cells) == len(s.options.Columns) {
+		return 2*agreeing + 1
+	}
+	return 2 * agreeing
 }
 
-// titles counts the lines above the header, which fill one cell, or fewer than the rows below and not with names.
+// titles counts the lines above the header. Such a line fills one cell, or is a phrase that a separator happens to cut.
 func (s *sample) titles() int {
 	for i := range min(len(s.rows)-1, maxTitles+1) {
-		row, below := &s.rows[i], usualWidth(s.rows[i+1:])
-		isTitle := row.extent() == 1 && below.extent > 1 || len(row.cells) < below.extent && !row.readsAsNames()
+		row, next, below := &s.rows[i], &s.rows[i+1], usualWidth(s.rows[i+1:])
+		isTitle := row.extent() == 1 && below.extent > 1 || len(row.cells) < below.extent && !row.readsAsNames() ||
+			row.padded() && !next.padded() && next.line > row.line+1
 		if !isTitle && (i == 0 || row.readsAsNames()) {
 			return i
 		} else if !isTitle {
@@ -117,6 +122,11 @@ func usualWidth(rows []record) rowWidth {
 		}
 	}
 	return usual
+}
+
+// padded reports whether a space follows each separator, as people type them.
+func (r *record) padded() bool {
+	return len(r.cells) > 1 && !slices.ContainsFunc(r.cells[1:], func(cell []byte) bool { return !bytes.HasPrefix(cell, []byte(" ")) })
 }
 
 // readsAsNames reports whether a row's cells read as names and not as sentences.
