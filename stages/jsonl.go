@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/corpus/corpus/internal/jsonl"
+	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
 	"github.com/corpus/corpus/pipeline"
 )
@@ -26,7 +27,10 @@ func jsonlReader() pipeline.Spec {
 		Summary: "Reads a JSON object from each line: flat, nested, or with Hugging Face's translation object. Keys may vary by row.",
 		Example: "{file: train.jsonl.zst}",
 	}, jsonlReaderOptions{}, func(o jsonlReaderOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
-		return recordReader{recordFiles: o.recordFiles, encodingOption: o.encodingOption, format: "jsonl", only: o.Columns, open: jsonl.Open}.build(setup)
+		var types []pipeline.Field
+		return recordReader{recordFiles: o.recordFiles, encodingOption: o.encodingOption, format: "jsonl", only: o.Columns,
+			survey: func(file lines.File) { types = records.Merge(types, jsonl.Types(file)...) },
+			open:   func(file lines.File) (records.Source, error) { return jsonl.Open(file, types) }}.build(setup)
 	})
 }
 

@@ -30,7 +30,8 @@ type recordReader struct {
 	recordFiles
 	encodingOption
 	format string
-	only   []string // the columns to keep, or none for all
+	only   []string         // the columns to keep, or none for all
+	survey func(lines.File) // if set, sees every file before any is opened
 	open   func(lines.File) (records.Source, error)
 }
 
@@ -72,6 +73,11 @@ func (r recordReader) list(setup *pipeline.Setup) (files []shards.File, err erro
 
 // declare leaves a damaged file for the run to fail on, since the pipeline is not at fault.
 func (r recordReader) declare(files []shards.File, setup *pipeline.Setup) error {
+	for _, file := range files {
+		if r.survey != nil {
+			r.survey(lines.File{Path: file.Path, Encoding: r.Encoding})
+		}
+	}
 	var fields []pipeline.Field
 	complete := true
 	for _, file := range files {

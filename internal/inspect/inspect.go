@@ -56,10 +56,10 @@ func Find(paths []string) ([]shards.File, error) {
 	return all, nil
 }
 
-func open(path string) (records.Source, error) {
+func open(path string, types []table.Field) (records.Source, error) {
 	switch file := (lines.File{Path: path}); {
 	case shards.HasFormat(path, "jsonl"):
-		return jsonl.Open(file)
+		return jsonl.Open(file, types)
 	case shards.HasFormat(path, "tmx"):
 		return tmx.Open(path, tmx.Options{})
 	case shards.HasFormat(path, "csv"):
@@ -70,9 +70,15 @@ func open(path string) (records.Source, error) {
 
 // fields returns the chosen columns that the beginnings of the files show.
 func (s Selection) fields() (fields []table.Field, _ error) {
+	var types []table.Field
+	for _, file := range s.Files {
+		if shards.HasFormat(file.Path, "jsonl") {
+			types = records.Merge(types, jsonl.Types(lines.File{Path: file.Path})...)
+		}
+	}
 	complete := true
 	for _, file := range s.Files {
-		source, err := open(file.Path)
+		source, err := open(file.Path, types)
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +113,7 @@ func (s Selection) walk(ctx context.Context, fields []table.Field, visit func(ro
 		w.Column(field.Name, field.Type)
 	}
 	for _, w.file = range s.Files {
-		source, err := open(w.file.Path)
+		source, err := open(w.file.Path, fields)
 		for _, read := range source.Parts {
 			if err == nil {
 				err = read(w)

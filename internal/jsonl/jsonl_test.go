@@ -18,7 +18,7 @@ import (
 )
 
 func open(t testing.TB, content string) (records.Source, error) {
-	return Open(lines.File{Path: testkit.Write(t, t.TempDir(), "in", content)})
+	return Open(lines.File{Path: testkit.Write(t, t.TempDir(), "in", content)}, nil)
 }
 
 func readAll(t testing.TB, content string) (*recordstest.Log, error) {

@@ -3,18 +3,14 @@ package jsonl
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/corpus/corpus/internal/cells"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
 	"github.com/corpus/corpus/internal/table"
 )
-
-const peekBytes = 256 << 10
 
 type column struct {
 	table.Field
@@ -114,74 +110,10 @@ func (c *column) learn(v *value) bool {
 	return c.Type != before
 }
 
-// Open finds the columns in the first rows of a file.
-func Open(file lines.File) (records.Source, error) {
-	source, err := peek(file)
-	for _, span := range file.Spans() {
-		source.Parts = append(source.Parts, func(sink records.Sink) error { return read(file, span, source.Fields, sink) })
-	}
-	return source, err
-}
-
-func peek(file lines.File) (records.Source, error) {
-	source, err := file.Open(lines.Whole, lines.DefaultLimit)
-	if err != nil {
-		return records.Source{}, err
-	}
-	defer source.Close()
-	var r reader
-	var firstFault error
-	size, faults, skipped := 0, int64(0), false
-	for size < peekBytes && source.Next() {
-		line := content(source.Line())
-		size += len(line) + 1
-		skipped = skipped || source.TooLong()
-		if len(line) == 0 || source.TooLong() && line[0] != '[' {
-			continue
-		}
-		if err := r.parseRow(line); err != nil {
-			faults++
-			firstFault = cmp.Or(firstFault, notJSONLines(file.Path, source.Number(), line, err))
-			continue
-		}
-		for i := range r.values {
-			if column := r.place(&r.values[i]); column != nil {
-				column.learn(&r.values[i])
-			}
-		}
-	}
-	if err := source.Err(); err != nil {
-		return records.Source{}, err
-	}
-	if r.row == 0 && faults > 0 || faults > r.row && records.IsMismatch(firstFault) {
-		return records.Source{}, firstFault
-	}
-	found := records.Source{Complete: size < peekBytes && !skipped}
-	for _, column := range r.columns {
-		if column.typed || found.Complete {
-			found.Fields = append(found.Fields, column.Field)
-		}
-	}
-	return found, nil
-}
-
 // content also drops a BOM, which files joined with cat have where each began.
 func content(line []byte) []byte { return cells.SkipSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) }
 
-func notJSONLines(path string, number int64, line []byte, cause error) error {
-	place := path + ":" + strconv.FormatInt(number, 10)
-	switch {
-	case line[0] == '[':
-		return records.AsMismatch(fmt.Errorf("%s: this is a JSON array, and each line must be an object; convert it with jq -c '.[]'", place))
-	case string(bytes.TrimSpace(line)) == "{":
-		return records.AsMismatch(fmt.Errorf("%s: an object is spread over several lines; put each on one with jq -c", place))
-	case bytes.Contains(line, []byte("}\r{")):
-		return records.AsMismatch(fmt.Errorf("%s: the lines end in CR alone; save the file with LF or CRLF", place))
-	}
-	return fmt.Errorf("%s: no line can be read as JSON; in this one, %w", place, cause)
-}
-
-// read delivers one span of a file. Known is what peek found, from which nulls and empty arrays take their types.
+// read delivers one span of a file. Known is what Open found, from which nulls and empty arrays take their types.
 func read(file lines.File, span lines.Span, known []table.Field, sink records.Sink) error {
 	source, err := file.Open(span, sink.MaxCell())
 	if err != nil {
