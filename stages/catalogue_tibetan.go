@@ -7,5 +7,6 @@ func tibetanSection() pipeline.Catalogue {
 		normalizeTibetanStage(),
 		wylieStage(),
 		termsStage(),
+		framesTrainer(),
 	)
 }

@@ -17,7 +17,16 @@ type termTableOptions struct {
 // loadTerms reads a term table in the given languages, or else in Tibetan and English.
 // Its faults become findings, and its duplicates and conflicts warnings.
 func (o termTableOptions) loadTerms(file pipeline.Input, setup *pipeline.Setup, languages ...string) (*terminology.Table, error) {
-	table, err := terminology.Load(string(file), terminology.Options{
+	return o.loadAllTerms(pipeline.Inputs{file}, setup, languages...)
+}
+
+// loadAllTerms is loadTerms for several files that make one table.
+func (o termTableOptions) loadAllTerms(files pipeline.Inputs, setup *pipeline.Setup, languages ...string) (*terminology.Table, error) {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = string(file)
+	}
+	table, err := terminology.LoadAll(paths, terminology.Options{
 		Languages: languages, Columns: o.TermColumns, Sheet: o.TermSheet, Encoding: o.TermEncoding,
 	})
 	if problems, ok := errors.AsType[terminology.Problems](err); ok {

@@ -11,7 +11,7 @@ import (
 
 type termsOptions struct {
 	Columns pipeline.Columns `yaml:"columns" required:"true" help:"The columns in which to find terms."`
-	Terms   pipeline.Input   `yaml:"terms" required:"true" help:"The term table: CSV, TSV or .xlsx."`
+	Terms   pipeline.Inputs  `yaml:"terms" required:"true" help:"The term table, or several: CSV, TSV or .xlsx."`
 	Lang    string           `yaml:"lang" help:"The language of the text, as the table's header names it. By default it is each column's name, or bo for a column called text."`
 	Action  string           `yaml:"action" choices:"normalize,mark" help:"normalize replaces each variant by its standard form, and mark puts the marker in place of each term."`
 	Marker  pipeline.Literal `yaml:"marker" help:"What mark writes. {text} is the term as found, {category} its category, and a language code such as {en} its standard form in that language."`
@@ -42,7 +42,7 @@ func termsStage() pipeline.Spec {
 
 func (o termsOptions) rewriter(lang string, setup *pipeline.Setup) (rewriter, error) {
 	if o.Action == "normalize" {
-		table, err := o.loadTerms(o.Terms, setup, lang)
+		table, err := o.loadAllTerms(o.Terms, setup, lang)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func (o termsOptions) rewriter(lang string, setup *pipeline.Setup) (rewriter, er
 	if err != nil {
 		return nil, setup.Errorf("marker", "%v", err)
 	}
-	table, err := o.loadTerms(o.Terms, setup, marker.Languages(lang)...)
+	table, err := o.loadAllTerms(o.Terms, setup, marker.Languages(lang)...)
 	if err != nil {
 		return nil, err
 	}

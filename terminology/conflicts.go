@@ -21,8 +21,8 @@ func (b *builder) add(term *Term) *Term {
 	b.table.Terms = append(b.table.Terms, term)
 
 	if first := b.senses[sense]; first != nil {
-		b.warn(term.Line, "conflict: %s is %q here and %q on line %d; both are matched in text, and the first is used to write",
-			term.spellings[0].standard, translations(term), translations(first), first.Line)
+		b.warn(term.place(), "conflict: %s is %q here and %q on %s; both are matched in text, and the first is used to write",
+			term.spellings[0].standard, translations(term), translations(first), first.place().from(term.place()))
 		return term
 	}
 	b.senses[sense] = term
@@ -57,14 +57,14 @@ func (b *builder) merge(first, repeat *Term) {
 	if !first.Ending.Known() {
 		first.Ending = repeat.Ending
 	}
-	name := repeat.spellings[0].standard
+	name, earlier := repeat.spellings[0].standard, first.place().from(repeat.place())
 	if !repeat.NumberGuessed && first.Plural != repeat.Plural ||
 		!repeat.CountableGuessed && first.Countable != repeat.Countable ||
 		repeat.Ending.Known() && first.Ending != repeat.Ending {
-		b.warn(repeat.Line, "conflict: %s has another number, countability or suffix on line %d, which is used", name, first.Line)
+		b.warn(repeat.place(), "conflict: %s has another number, countability or suffix on %s, which is used", name, earlier)
 		return
 	}
-	b.warn(repeat.Line, "duplicate: %s repeats line %d", name, first.Line)
+	b.warn(repeat.place(), "duplicate: %s repeats %s", name, earlier)
 }
 
 // settleVariants drops the variants that could stand for more than one standard
@@ -83,12 +83,12 @@ func (b *builder) settleVariants(lang string) {
 			switch standard, owner := standards[key], owners[key]; {
 			case key == own:
 			case standard != nil:
-				b.warn(term.Line, "conflict: the variant %s is a term of its own on line %d, so it is not replaced", variant, standard.Line)
+				b.warn(term.place(), "conflict: the variant %s is a term of its own on %s, so it is not replaced", variant, standard.place().from(term.place()))
 			case owner == nil:
 				owners[key] = term
 			case keyOf(owner.Text(lang)) != own:
 				dropped[key] = true
-				b.warn(term.Line, "conflict: %s is also a variant of %s on line %d, so it is not replaced", variant, owner.Text(lang), owner.Line)
+				b.warn(term.place(), "conflict: %s is also a variant of %s on %s, so it is not replaced", variant, owner.Text(lang), owner.place().from(term.place()))
 			}
 		}
 	}

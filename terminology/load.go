@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/corpus/corpus/internal/sheet"
 )
@@ -28,44 +29,38 @@ type Options struct {
 }
 
 // Load reads the table in a file. Faults in its content are returned as [Problems].
-func Load(path string, options Options) (*Table, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+func Load(path string, options Options) (*Table, error) { return LoadAll([]string{path}, options) }
+
+// LoadAll is like [Load] for several files, which it reads as one table.
+func LoadAll(paths []string, options Options) (*Table, error) {
+	b := newBuilder(options)
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		b.read(file, path)
+		if err := file.Close(); err != nil {
+			return nil, err
+		}
 	}
-	defer func() { _ = file.Close() }()
-	return Read(file, path, options)
+	return b.finish()
 }
 
 // Read is like [Load] for a table that is not in a file. Messages call it name.
 // The format is told from the content.
 func Read(r io.Reader, name string, options Options) (*Table, error) {
-	if len(options.Languages) == 0 {
-		options.Languages = []string{"bo", "en"}
-	}
-	b := newBuilder(name, options.Languages)
-	want, err := newSchema(options)
-	if err != nil {
-		return nil, b.failure(err)
-	}
-	sheets, err := sheet.Read(r, options.Encoding)
-	if err != nil {
-		return nil, b.failure(err)
-	}
-	layout, rows, err := want.find(sheets, options.Sheet)
-	if err != nil {
-		return nil, b.failure(err)
-	}
-	for _, row := range rows {
-		b.addRow(layout, row)
-	}
+	b := newBuilder(options)
+	b.read(r, name)
 	return b.finish()
 }
 
 // builder collects a table's terms and all its problems.
 type builder struct {
-	table  *Table
-	faults Problems
+	options Options
+	files   []string
+	table   *Table
+	faults  Problems
 	// senses holds the first term for each category and spelling in the first language.
 	senses map[string]*Term
 	// rows finds the term that a row repeats.
@@ -73,35 +68,75 @@ type builder struct {
 	relations []relation
 }
 
-// relation is a row's mention of another term, resolved once all rows are read.
-type relation struct {
-	from *Term
+// A place is a line of a file.
+type place struct {
+	file string
 	line int
+}
+
+func (t *Term) place() place { return place{t.File, t.Line} }
+
+// from names a place in a message about another.
+func (p place) from(here place) string {
+	if p.file == here.file {
+		return fmt.Sprintf("line %d", p.line)
+	}
+	return fmt.Sprintf("line %d of %s", p.line, p.file)
+}
+
+// A relation is a row's mention of another term, resolved once all rows are read.
+type relation struct {
+	place
+	term *Term
 	name string
 }
 
-func newBuilder(name string, languages []string) *builder {
+func newBuilder(options Options) *builder {
+	if len(options.Languages) == 0 {
+		options.Languages = []string{"bo", "en"}
+	}
 	return &builder{
-		table:  &Table{File: name, languages: languages, byCategory: map[string][]*Term{}, byText: map[string][]*Term{}},
-		senses: map[string]*Term{},
-		rows:   map[string]*Term{},
+		options: options,
+		table:   &Table{byCategory: map[string][]*Term{}, byText: map[string][]*Term{}},
+		senses:  map[string]*Term{},
+		rows:    map[string]*Term{},
 	}
 }
 
-func (b *builder) fail(line int, format string, args ...any) {
-	b.faults = append(b.faults, Problem{b.table.File, line, fmt.Sprintf(format, args...)})
+func (b *builder) fail(at place, format string, args ...any) {
+	b.faults = append(b.faults, Problem{at.file, at.line, fmt.Sprintf(format, args...)})
 }
 
-func (b *builder) warn(line int, format string, args ...any) {
-	b.table.Warnings = append(b.table.Warnings, Problem{b.table.File, line, fmt.Sprintf(format, args...)})
+func (b *builder) warn(at place, format string, args ...any) {
+	b.table.Warnings = append(b.table.Warnings, Problem{at.file, at.line, fmt.Sprintf(format, args...)})
 }
 
-func (b *builder) failure(err error) Problems {
-	return Problems{{b.table.File, sheet.LineOf(err), err.Error()}}
+func (b *builder) read(r io.Reader, file string) {
+	b.files = append(b.files, file)
+	layout, rows, err := findTable(r, b.options)
+	if err != nil {
+		b.fail(place{file, sheet.LineOf(err)}, "%v", err)
+	}
+	for _, row := range rows {
+		b.addRow(layout, row, place{file, row.Line})
+	}
+}
+
+func findTable(r io.Reader, options Options) (*layout, []sheet.Row, error) {
+	want, err := newSchema(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	sheets, err := sheet.Read(r, options.Encoding)
+	if err != nil {
+		return nil, nil, err
+	}
+	return want.find(sheets, options.Sheet)
 }
 
 func (b *builder) finish() (*Table, error) {
-	for _, lang := range b.table.languages {
+	b.table.File = strings.Join(b.files, ", ")
+	for _, lang := range b.options.Languages {
 		b.settleVariants(lang)
 	}
 	b.index()
@@ -109,12 +144,14 @@ func (b *builder) finish() (*Table, error) {
 		b.resolveRelations()
 	}
 	if len(b.faults) == 0 && len(b.table.Terms) == 0 {
-		b.fail(0, "the table has no terms below its header")
+		b.fail(place{file: b.table.File}, "the table has no terms below its header")
 	}
 	if len(b.faults) > 0 {
 		return nil, b.faults
 	}
-	slices.SortStableFunc(b.table.Warnings, func(x, y Problem) int { return cmp.Compare(x.Line, y.Line) })
+	slices.SortStableFunc(b.table.Warnings, func(x, y Problem) int {
+		return cmp.Or(cmp.Compare(slices.Index(b.files, x.File), slices.Index(b.files, y.File)), cmp.Compare(x.Line, y.Line))
+	})
 	return b.table, nil
 }
 
@@ -141,11 +178,11 @@ func (b *builder) resolveRelations() {
 	for _, r := range b.relations {
 		others := b.table.Lookup(r.name)
 		if len(others) == 0 {
-			b.fail(r.line, "the related term %q is not in the table", r.name)
+			b.fail(r.place, "the related term %q is not in the table", r.name)
 		}
 		for _, other := range others {
-			if other != r.from && !slices.Contains(r.from.related, other) {
-				r.from.related = append(r.from.related, other)
+			if other != r.term && !slices.Contains(r.term.related, other) {
+				r.term.related = append(r.term.related, other)
 			}
 		}
 	}

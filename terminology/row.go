@@ -16,40 +16,40 @@ import (
 // longestTerm, in bytes, keeps matching near linear.
 const longestTerm = 2000
 
-func (b *builder) addRow(l *layout, row sheet.Row) {
+func (b *builder) addRow(l *layout, row sheet.Row, at place) {
 	if l.skips(row) {
 		return
 	}
 	if extra := l.overflow(row); extra != "" {
-		b.fail(row.Line, "the row has more cells than the header, starting at %q; put quotes around a cell that holds the separator", extra)
+		b.fail(at, "the row has more cells than the header, starting at %q; put quotes around a cell that holds the separator", extra)
 		return
 	}
-	if lang := b.table.languages[0]; len(b.table.languages) == 1 && l.term(row, lang) == "" {
-		b.warn(row.Line, "the row is left out, since its %s cell is empty", lang)
+	if lang := b.options.Languages[0]; len(b.options.Languages) == 1 && l.term(row, lang) == "" {
+		b.warn(at, "the row is left out, since its %s cell is empty", lang)
 		return
 	}
-	term := &Term{Line: row.Line, Category: categoryName(l.cell(row, "category"))}
+	term := &Term{File: at.file, Line: at.line, Category: categoryName(l.cell(row, "category"))}
 	if err := b.readSpellings(term, l, row); err != nil {
-		b.fail(row.Line, "%v", err)
+		b.fail(at, "%v", err)
 		return
 	}
 	term.Tibetan, term.English = term.Text("bo"), term.Text("en")
 	for _, err := range []error{term.readSuffix(l.cell(row, "suffix")), term.readGrammar(l.cell(row, "number"), l.cell(row, "countable"))} {
 		if err != nil {
-			b.fail(row.Line, "%v", err)
+			b.fail(at, "%v", err)
 		}
 	}
 	term = b.add(term)
-	if !slices.Contains(b.table.languages, "bo") || !slices.Contains(b.table.languages, "en") {
+	if !slices.Contains(b.options.Languages, "bo") || !slices.Contains(b.options.Languages, "en") {
 		return // The related terms may be named in a language that was not loaded.
 	}
 	for _, name := range l.list(row, "related") {
-		b.relations = append(b.relations, relation{term, row.Line, name})
+		b.relations = append(b.relations, relation{at, term, name})
 	}
 }
 
 func (b *builder) readSpellings(term *Term, l *layout, row sheet.Row) error {
-	for _, lang := range b.table.languages {
+	for _, lang := range b.options.Languages {
 		text := l.term(row, lang)
 		if text == "" {
 			return fmt.Errorf("%q has no translation: its %s cell is empty", l.name(row), lang)

@@ -17,7 +17,8 @@ import (
 type Term struct {
 	// ID is the term's index in [Table.Terms].
 	ID int
-	// Line is the line of the file, or the row of the sheet, that gave the term.
+	// File and Line say where the term stands. In a workbook, Line is the row's number.
+	File string
 	Line int
 	// Tibetan is the standard form, normalised and with no final tsek or shad.
 	Tibetan string
@@ -78,7 +79,7 @@ func (t *Term) restricts(category string) bool {
 
 // A Table is a loaded term table. It is safe for concurrent use.
 type Table struct {
-	// File is the name by which messages call the table.
+	// File is the name by which messages call the table. For several files it lists them.
 	File string
 	// Terms are in the order of the file, without repeated rows. One spelling
 	// may have several terms, one for each gloss or category.
@@ -86,7 +87,6 @@ type Table struct {
 	// Warnings are the duplicates and conflicts, in the order of the file.
 	Warnings []Problem
 
-	languages  []string
 	categories []string
 	byCategory map[string][]*Term
 	byText     map[string][]*Term
@@ -117,7 +117,7 @@ func (t *Table) Unjudged(terms []*Term) []Problem {
 	var problems []Problem
 	for _, term := range terms {
 		if term.Tibetan != "" && !term.Ending.Known() {
-			problems = append(problems, Problem{t.File, term.Line, fmt.Sprintf(
+			problems = append(problems, Problem{term.File, term.Line, fmt.Sprintf(
 				"the suffix of %s cannot be judged from its spelling; state it in a \"suffix\" column (ག ང ད ན བ མ ར ལ ས or open)", term.Tibetan)})
 		}
 	}
@@ -129,7 +129,7 @@ func (t *Table) Guesses(terms []*Term) []Problem {
 	var guesses []Problem
 	for _, term := range terms {
 		if term.NumberGuessed || term.CountableGuessed && !term.Plural {
-			guesses = append(guesses, Problem{t.File, term.Line, fmt.Sprintf("%q is taken to be %s", term.English, term.grammar())})
+			guesses = append(guesses, Problem{term.File, term.Line, fmt.Sprintf("%q is taken to be %s", term.English, term.grammar())})
 		}
 	}
 	return guesses

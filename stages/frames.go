@@ -1,0 +1,58 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/corpus/corpus/internal/induce"
+	"github.com/corpus/corpus/pipeline"
+)
+
+type framesOptions struct {
+	Terms      pipeline.Inputs `yaml:"terms" required:"true" help:"The term table, or several, whose terms become slots."`
+	MinSupport int             `yaml:"min_support" min:"1" help:"The fewest distinct pairs that a frame must give back."`
+	termTableOptions
+}
+
+func framesTrainer() pipeline.Spec {
+	return pipeline.NewTrainer(pipeline.Doc{
+		Name:    "frames",
+		Summary: "Induces a frames file for the sspa reader from Tibetan and English pairs in TSV, ranked by support.",
+		Example: "{terms: terms.csv}",
+	}, framesOptions{MinSupport: 2}, func(o framesOptions, setup *pipeline.Setup) (pipeline.Trainer, error) {
+		table, err := o.loadAllTerms(o.Terms, setup)
+		if err != nil {
+			return nil, err
+		}
+		return func(ctx context.Context, job *pipeline.Job, input io.Reader, model io.Writer) error {
+			inducer := induce.New(table)
+			skipped, err := inducer.AddTSV(ctx, input)
+			if err != nil {
+				return err
+			}
+			if skipped > 0 {
+				job.Warn("some lines were skipped, since they are not Tibetan and English in UTF-8 with a tab between", int64(skipped))
+			}
+			return o.write(inducer.Finish(o.MinSupport), job, model)
+		}, nil
+	})
+}
+
+func (o framesOptions) write(result induce.Result, job *pipeline.Job, model io.Writer) error {
+	if result.Read == 0 {
+		return errors.New("the input has no pair: each line needs Tibetan script, a tab, and English")
+	}
+	summary := fmt.Sprintf("of %d pairs, %d distinct ones have a term on both sides", result.Read, result.WithTerms)
+	if len(result.Frames) == 0 {
+		return fmt.Errorf("no frame has a support of %d: %s; give more text or terms, or lower min_support", o.MinSupport, summary)
+	}
+	content, written := result.File()
+	job.Logf("%d frames: %s, and %d fit a pattern that does not give them back", written, summary, result.Unmatched)
+	if left := len(result.Frames) - written; left > 0 {
+		job.Warn("the frames with least support were left out, since a frames file is limited to 4 MiB", int64(left))
+	}
+	_, err := model.Write(content)
+	return err
+}
