@@ -113,7 +113,8 @@ func (l *layout) name(row sheet.Row) string {
 // skips reports a row that is no term: a comment, the header again, or one with nothing in the columns read.
 func (l *layout) skips(row sheet.Row) bool {
 	first := strings.TrimSpace(row.Cells[0])
-	return first == "#" || strings.HasPrefix(first, "# ") || slices.Equal(row.Cells, l.header.Cells) || l.name(row) == ""
+	return first == "#" || strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "```") ||
+		slices.Equal(row.Cells, l.header.Cells) || l.name(row) == ""
 }
 
 // overflow returns the first filled cell beyond the header.

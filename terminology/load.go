@@ -16,7 +16,7 @@ import (
 type Options struct {
 	// Languages are the codes of the languages that every term must have.
 	// The default is bo and en. Other languages' columns are ignored. With a
-	// single language, a row that lacks it is left out with a warning.
+	// single language, a row that lacks it is left out.
 	Languages []string
 	// Columns maps a language code or one of wylie, category, variants, number,
 	// countable, suffix and related to the table's own name for that column.

@@ -25,15 +25,17 @@ func (b *builder) addRow(l *layout, row sheet.Row, at place) {
 		return
 	}
 	if lang := b.options.Languages[0]; len(b.options.Languages) == 1 && l.term(row, lang) == "" {
-		b.warn(at, "the row is left out, since its %s cell is empty", lang)
 		return
 	}
-	term := &Term{File: at.file, Line: at.line, Category: categoryName(l.cell(row, "category"))}
+	term := &Term{File: at.file, Line: at.line, Category: keyword(l.cell(row, "category"))}
 	if err := b.readSpellings(term, l, row); err != nil {
 		b.fail(at, "%v", err)
 		return
 	}
 	term.Tibetan, term.English = term.Text("bo"), term.Text("en")
+	if strings.ContainsFunc(term.Tibetan, isASCIILetter) {
+		b.warn(at, "the bo term %q has Latin letters, which are taken as part of it", term.Tibetan)
+	}
 	for _, err := range []error{term.readSuffix(l.cell(row, "suffix")), term.readGrammar(l.cell(row, "number"), l.cell(row, "countable"))} {
 		if err != nil {
 			b.fail(at, "%v", err)
@@ -75,6 +77,8 @@ func readTerm(lang, text string) (string, error) {
 		return "", fmt.Errorf("the %s term is %d bytes long, and the limit is %d", lang, len(text), longestTerm)
 	case strings.Trim(text, "? ") == "":
 		return "", fmt.Errorf("the %s term is %q: the file was saved in an encoding that lacks its script; save it as CSV UTF-8 or .xlsx", lang, text)
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return "", fmt.Errorf("the %s term %q has a control character", lang, text)
 	case isFormulaError(text):
 		return "", fmt.Errorf("the %s term is the spreadsheet error %s", lang, text)
 	case lang == "bo":
@@ -107,6 +111,9 @@ func readTibetan(text string) (string, error) {
 			return "", fmt.Errorf("the bo term %q is neither Tibetan script nor Wylie", text)
 		}
 	}
+	if i := strings.IndexAny(script, ",;/|()[]<>{}*&"); i >= 0 {
+		return "", fmt.Errorf("the bo term %q has a %q; give one spelling, with others in a variants column and notes in their own", text, script[i])
+	}
 	script = tibetan.Trim(tibetan.Normalize(script))
 	script = strings.ReplaceAll(strings.ReplaceAll(script, " ་", "་"), "་ ", "་")
 	if !hasTibetan(script) {
@@ -134,7 +141,7 @@ func (t *Term) readGrammar(number, countable string) error {
 	if t.English == "" {
 		return nil
 	}
-	switch strings.TrimSuffix(strings.ToLower(number), ".") {
+	switch keyword(number) {
 	case "":
 		t.Plural, t.NumberGuessed = english.IsPlural(t.English), true
 	case "singular", "sing", "sg", "s":
@@ -147,7 +154,7 @@ func (t *Term) readGrammar(number, countable string) error {
 	default:
 		return fmt.Errorf("the number %q is none of singular, plural and mass", number)
 	}
-	switch strings.ToLower(countable) {
+	switch keyword(countable) {
 	case "":
 		t.Countable, t.CountableGuessed = t.guessCountable(), true
 	case "yes", "y", "true", "1", "countable", "count", "c":
@@ -166,6 +173,14 @@ func (t *Term) guessCountable() bool {
 		return countable
 	}
 	return t.Plural || strings.HasPrefix(t.Category, "body") || t.Category == "anatomy"
+}
+
+// keyword returns the form in which a category or a fixed choice is compared.
+func keyword(cell string) string {
+	if !hasTibetan(cell) {
+		cell = norm.NFKC.String(cell)
+	}
+	return strings.TrimRight(strings.ToLower(tibetan.Trim(tidy(cell))), ". ")
 }
 
 // tidy returns a cell in NFC, without invisible characters or stray spaces.

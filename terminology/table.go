@@ -97,7 +97,7 @@ func (t *Table) Categories() []string { return t.categories }
 
 // Category returns the terms of a category, named in any letter case. Of terms
 // that share their spelling in the first language, it has only the first.
-func (t *Table) Category(name string) []*Term { return t.byCategory[categoryName(name)] }
+func (t *Table) Category(name string) []*Term { return t.byCategory[keyword(name)] }
 
 // Lookup returns the terms that text names: a standard form or a variant in
 // any language loaded, in any letter case, or Tibetan in Wylie.
@@ -144,8 +144,6 @@ func (t *Term) grammar() string {
 	}
 	return "uncountable"
 }
-
-func categoryName(name string) string { return strings.ToLower(tidy(name)) }
 
 // A Problem is a fault in a table, or a remark on it.
 type Problem struct {

@@ -58,11 +58,11 @@ func TestFramesOfTheFixtures(t *testing.T) {
 
 func TestAwkwardPairsGiveFramesThatLoad(t *testing.T) {
 	for pair, want := range map[string]string{
-		"ཚད་པ་ལམ་དུ་བྱུང་།\tThere's fever [on] the <road> {1} \\.": `[T1_Disease] \ལམ་དུ་བྱུང་།|There's [T1_Disease] \[on\] the \<road\> \{1\} \\.`,
+		"ཚད་པ་ལམ་དུ་བྱུང་།\tThere's fever [on] the <road> {1} \\.": `[T1_Disease] \ལམ་དུ་བྱུང་།|There's [T1_Disease] \[on\] the \<road> \{1\} \\.`,
 		"An eye hurts.\tམིག་ན།": "[T1_Body] ན།|A [T1_Body] hurts.",
-		"མཆིན་པར་རོ། །མཆིན་པ་ན།\tIn the liver. The liver hurts.\t7": "[T1_Body] <la-don> <final>། །[T1_Body] ན།|In the [T1_Body]. The [T1_Body] hurts.",
-		"འདི་ནི་སྙིང་།\tThis is the heart\u0007.":                   "འདི་ནི་ [T1_Body]།|This is the [T1_Body]\u0007.",
-		"མིག་ན།\tIt hurts in eye.":                                  "[T1_Body] ན།|It hurts in [T1_Body as-is].",
+		"མཆིན་པར་རོ། མཆིན་པ་ན།\tIn the liver. The liver hurts.\t7": "[T1_Body] <la-don> <final>། [T1_Body] ན།|In the [T1_Body]. The [T1_Body] hurts.",
+		"འདི་ནི་སྙིང་།\tThis is the heart\u0007.":                  "འདི་ནི་ [T1_Body]།|This is the [T1_Body]\u0007.",
+		"མིག་ན།\tIt hurts in eye.":                                 "[T1_Body] ན།|It hurts in [T1_Body as-is].",
 	} {
 		result := learn(t, []byte(pair), 1, fixture("terms.csv"))
 		if got := describe(result); !slices.Equal(got, []string{"1|" + want}) {

@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// MaxBytes is the largest file that is read.
-const MaxBytes = 64 << 20
+// maxBytes is the largest file that is read.
+const maxBytes = 64 << 20
 
 // A Row has at least one cell that is not blank.
 type Row struct {
@@ -39,18 +39,24 @@ func (s *Sheet) add(line int, cells []string) {
 // Read returns the visible sheets of a workbook, or a text file as each separator
 // would cut it. The caller knows what header to expect, and so which to take.
 func Read(r io.Reader, encoding string) ([]Sheet, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	data, err := readAll(r)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(data) > MaxBytes:
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return readWorkbook(data)
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
 		return nil, errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx or CSV UTF-8")
 	}
 	return readText(data, encoding)
+}
+
+func readAll(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	if len(data) > maxBytes {
+		return nil, fmt.Errorf("the table is larger than the limit of %d MiB", maxBytes>>20)
+	}
+	return data, err
 }
 
 // Select returns the sheet with this name, in any letter case, or all of them if name is empty.

@@ -1,29 +1,28 @@
 package sheet
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/corpus/corpus/internal/lines"
 )
 
 func readText(data []byte, encoding string) ([]Sheet, error) {
-	charset, err := htmlindex.Get(cmp.Or(encoding, "utf-8"))
+	decoded, err := lines.Decode(bytes.NewReader(data), "the table", encoding)
 	if err != nil {
-		return nil, fmt.Errorf("unknown encoding %q", encoding)
+		return nil, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(charset.NewDecoder()), data); err != nil {
+	if data, err = readAll(decoded); err != nil {
 		return nil, err
 	}
 	text := strings.ReplaceAll(string(data), "\r\n", "\n")
 	if !strings.Contains(strings.TrimSuffix(text, "\n"), "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	if i := strings.IndexAny(text, "\uFFFD\x00"); i >= 0 {
+	if i := strings.IndexFunc(text, func(r rune) bool { return r == 0 || r == utf8.RuneError }); i >= 0 {
 		return nil, Errorf(1+strings.Count(text[:i], "\n"), "this is not %s text; save the table as CSV UTF-8, or name its encoding", cmp.Or(encoding, "UTF-8"))
 	}
 	text = strings.TrimSuffix(text, "\x1A")
@@ -59,7 +58,7 @@ func split(text string, separator byte) Sheet {
 			length = cellLength(text, separator)
 			cell = text[:length]
 		}
-		cells = append(cells, cell)
+		cells = append(cells, unguard(cell))
 		line += strings.Count(cell, "\n")
 		if length == len(text) {
 			sheet.add(first, cells)

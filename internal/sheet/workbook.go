@@ -9,7 +9,7 @@ import (
 )
 
 // maxUnzipped bounds the XML inside a workbook.
-const maxUnzipped = 4 * MaxBytes
+const maxUnzipped = 4 * maxBytes
 
 func readWorkbook(data []byte) ([]Sheet, error) {
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})

@@ -1,0 +1,31 @@
+package sheet
+
+import (
+	"io"
+	"strings"
+
+	"github.com/corpus/corpus/internal/delimited"
+	"github.com/corpus/corpus/internal/table"
+)
+
+// WriteCSV writes rows of equal length so that a spreadsheet reads them as UTF-8 and none as a formula.
+func WriteCSV(w io.Writer, rows [][]string) error {
+	columns := make([]*table.Column, len(rows[0]))
+	for i := range columns {
+		columns[i] = &table.Column{}
+		for _, row := range rows {
+			columns[i].Append([]byte(row[i]))
+		}
+	}
+	content, _ := delimited.AppendCSV([]byte("\uFEFF"), columns, ',')
+	_, err := w.Write(content)
+	return err
+}
+
+// unguard takes off the apostrophe that keeps a cell from becoming a formula.
+func unguard(cell string) string {
+	if len(cell) > 1 && cell[0] == '\'' && strings.IndexByte("=+-@", cell[1]) >= 0 {
+		return cell[1:]
+	}
+	return cell
+}
