@@ -2,6 +2,7 @@ package stages
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/terminology"
@@ -30,11 +31,7 @@ func (o termTableOptions) loadAllTerms(files pipeline.Inputs, setup *pipeline.Se
 		Languages: languages, Columns: o.TermColumns, Sheet: o.TermSheet, Encoding: o.TermEncoding,
 	})
 	if problems, ok := errors.AsType[terminology.Problems](err); ok {
-		findings := make(pipeline.Findings, len(problems))
-		for i, p := range problems {
-			findings[i] = pipeline.Finding{File: p.File, Line: p.Line, Message: p.Message}
-		}
-		return nil, findings
+		return nil, termFindings(problems)
 	}
 	if err != nil {
 		return nil, err
@@ -52,4 +49,17 @@ func (o termTableOptions) loadAllTerms(files pipeline.Inputs, setup *pipeline.Se
 		setup.Warnf("%s has %d more remarks of this kind, which `corpus check` lists", table.File, more)
 	}
 	return table, nil
+}
+
+// termFindings keeps the first faults, since one wrong column gives a fault in every row.
+func termFindings(problems terminology.Problems) pipeline.Findings {
+	const shown = 50
+	var findings pipeline.Findings
+	for _, p := range problems[:min(len(problems), shown+1)] {
+		if len(findings) == shown && len(problems) > shown+1 {
+			p.Message = fmt.Sprintf("%d more faults start here", len(problems)-shown)
+		}
+		findings = append(findings, pipeline.Finding{File: p.File, Line: p.Line, Column: 1, Message: p.Message})
+	}
+	return findings
 }

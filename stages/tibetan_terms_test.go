@@ -32,7 +32,7 @@ write: [text: {dir: out}]`)
 func TestAWrongTermTableStopsTheCheck(t *testing.T) {
 	folder := flowtest.New(t, Catalogue(), map[string]string{"terms.csv": "bo,en\nཀ,a\nཁ,\n", "a.bo": "ཀ\n"})
 	const flow = "read: [text: {files: {bo: a.bo}}]\nwrite: [text: {dir: out}]\nstages: [terms: {columns: bo, terms: terms.csv, action: mark, marker: "
-	_ = folder.Fail(flow+`"{en}"}]`, "terms.csv:3: ", "has no translation")
+	_ = folder.Fail(flow+`"{en}"}]`, "terms.csv:3:1: ", "has no translation")
 	_ = folder.Fail(flow+`"{english}"}]`, "pipeline.yaml:3:", "{english} is none of")
 }
 

@@ -8,8 +8,11 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// maxUnzipped bounds the XML inside a workbook.
-const maxUnzipped = 4 * maxBytes
+// A small workbook can unzip to much XML, and a little XML can name distant cells.
+const (
+	maxUnzipped = 4 * maxBytes
+	maxCells    = 10_000_000
+)
 
 func readWorkbook(data []byte) ([]Sheet, error) {
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
@@ -35,7 +38,7 @@ func readWorkbook(data []byte) ([]Sheet, error) {
 }
 
 func (s *Sheet) readRows(book *excelize.File) error {
-	grid, err := book.GetRows(s.Name)
+	grid, err := readGrid(book, s.Name)
 	if err != nil {
 		return err
 	}
@@ -52,6 +55,25 @@ func (s *Sheet) readRows(book *excelize.File) error {
 		s.add(i+1, cells)
 	}
 	return nil
+}
+
+func readGrid(book *excelize.File, name string) (grid [][]string, err error) {
+	rows, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	for count := 0; rows.Next(); {
+		cells, err := rows.Columns()
+		if err != nil {
+			return nil, err
+		}
+		if count += len(cells) + 1; count > maxCells {
+			return nil, fmt.Errorf("it spans more than the limit of %d cells", maxCells)
+		}
+		grid = append(grid, cells)
+	}
+	return grid, rows.Error()
 }
 
 // fillDown repeats the value of merged cells in each row that they span, as the eye reads them.
