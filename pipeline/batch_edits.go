@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Cell is the content of one column in an added row.
+// Cell is the content of one column in one row.
 type Cell struct {
 	Column string
 	Text   []byte
@@ -27,31 +27,44 @@ func (b *Batch) Move(row int, split string) {
 
 // AddRow adds a row after parent: a copy of it as the stage leaves it, but for the given cells and a new id.
 func (b *Batch) AddRow(parent int, cells ...Cell) {
-	added := addedRow{parent: parent, firstCell: len(b.edits.cellColumns), cells: len(cells)}
+	b.edits.added = append(b.edits.added, b.edits.newVariant(parent, cells))
+}
+
+// Set changes cells of one row once the stage returns, in place of any set before. It suits [Judge].Act,
+// which meets rows one by one; Rewrite and Fill are faster for a whole column.
+func (b *Batch) Set(row int, cells ...Cell) {
+	b.edits.changed = marks(b.edits.changed, b.Len())
+	b.edits.changed[row] = b.edits.newVariant(row, cells)
+}
+
+func (e *edits) newVariant(parent int, cells []Cell) variant {
+	row := variant{parent: parent, firstCell: len(e.cellColumns), cells: len(cells)}
 	for _, cell := range cells {
-		b.edits.cellColumns = append(b.edits.cellColumns, cell.Column)
-		b.edits.cells.Append(cell.Text)
+		e.cellColumns = append(e.cellColumns, cell.Column)
+		e.cells.Append(cell.Text)
 	}
-	b.edits.added = append(b.edits.added, added)
+	return row
 }
 
 // edits holds a stage's changes to the set of rows until it returns, so that its row numbers stay valid.
 type edits struct {
-	reasons, splits []string // empty, or one for each row
-	added           []addedRow
+	reasons, splits []string  // empty, or one for each row
+	changed         []variant // likewise
+	added           []variant
 	cellColumns     []string
 	cells           Column
 	kept            []keptRow
 }
 
-type addedRow struct{ parent, firstCell, cells int }
+// variant is a row with some cells replaced.
+type variant struct{ parent, firstCell, cells int }
 
 type keptRow struct {
-	addedRow
+	variant
 	copyNumber int64 // 0 for the parent itself
 }
 
-func marks(existing []string, rows int) []string {
+func marks[T any](existing []T, rows int) []T {
 	if len(existing) == 0 {
 		existing = slices.Grow(existing, rows)[:rows]
 		clear(existing)
@@ -63,17 +76,19 @@ func marks(existing []string, rows int) []string {
 // k times idSpace, which is unique without any talk between tasks.
 func (b *Batch) settle(op *operation) error {
 	e := &b.edits
-	if len(e.reasons) == 0 && len(e.added) == 0 {
+	if len(e.reasons) == 0 && len(e.added) == 0 && len(e.changed) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(e.added, func(x, y addedRow) int { return cmp.Compare(x.parent, y.parent) })
+	slices.SortStableFunc(e.added, func(x, y variant) int { return cmp.Compare(x.parent, y.parent) })
 	e.kept = e.kept[:0]
 	added := e.added
 	for row := range b.ids {
 		if len(e.reasons) > 0 && e.reasons[row] != "" {
 			b.recordReject(row, op.owner.spec.Name, e.reasons[row])
+		} else if len(e.changed) > 0 && e.changed[row].cells > 0 {
+			e.kept = append(e.kept, keptRow{variant: e.changed[row]})
 		} else {
-			e.kept = append(e.kept, keptRow{addedRow: addedRow{parent: row}})
+			e.kept = append(e.kept, keptRow{variant: variant{parent: row}})
 		}
 		for k := 1; len(added) > 0 && added[0].parent == row; k, added = k+1, added[1:] {
 			if k > op.adds {
@@ -91,7 +106,7 @@ func (b *Batch) settle(op *operation) error {
 	if len(e.splits) > 0 {
 		e.splits = pick(e.splits, e.kept)
 	}
-	e.reasons, e.added, e.cellColumns = e.reasons[:0], e.added[:0], e.cellColumns[:0]
+	e.reasons, e.changed, e.added, e.cellColumns = e.reasons[:0], e.changed[:0], e.added[:0], e.cellColumns[:0]
 	e.cells.Reset()
 	return nil
 }

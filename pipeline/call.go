@@ -12,9 +12,9 @@ import (
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
-// Call names one stage to use outside a pipeline, on lines of text.
+// Call names one component to use outside a pipeline.
 //
-// A line is one cell, of a column called text. If the options name several columns, a line is their cells, separated by tabs.
+// For a stage, a line of input is one cell, of a column called text. If the options name several columns, a line is their cells, separated by tabs.
 type Call struct {
 	Name string
 	// Flags holds the values given for each option, and for the settings seed, memory and max_cell.
@@ -33,7 +33,7 @@ type called struct {
 func (c Catalogue) setUp(call Call, kind Kind) (*called, error) {
 	spec, found := c.Find(kind, call.Name)
 	if !found {
-		return nil, Findings{{File: "corpus", Message: fmt.Sprintf("there is no stage %q%s", call.Name, yamlfile.Suggest(call.Name, c.names(kind)))}}
+		return nil, Findings{{File: "corpus", Message: fmt.Sprintf("there is no %s %q%s", kind, call.Name, yamlfile.Suggest(call.Name, c.names(kind)))}}
 	}
 	stage := &component{spec: spec, file: call.Name, name: &yaml.Node{}, body: &yaml.Node{Kind: yaml.MappingNode}}
 	result := &called{flow: &flow{number: 1, settings: defaultSettings(), stages: []*component{stage}}, stage: stage}
@@ -68,6 +68,9 @@ func (c Catalogue) setUp(call Call, kind Kind) (*called, error) {
 	if stage.deferred {
 		findings = append(findings, stage.finding("", "options must name files, not pipes"))
 	}
+	if kind == KindReader {
+		return result, append(findings, stage.build(schema{}, nil, 0)...).Err()
+	}
 	for _, need := range stage.needs {
 		if !slices.Contains(result.columns, need.column) {
 			result.columns = append(result.columns, need.column)
@@ -93,7 +96,7 @@ func flagNode(values []string, option optionField) *yaml.Node {
 	switch isMapping := isOrdered(t) || t.Kind() == reflect.Map; {
 	case isMapping && strings.Contains(values[0], "=") && !strings.HasPrefix(values[0], "{"):
 		mapping := &yaml.Node{Kind: yaml.MappingNode}
-		for _, entry := range strings.Split(strings.Join(values, ","), ",") {
+		for _, entry := range entriesOf(values) {
 			key, value, _ := strings.Cut(entry, "=")
 			mapping.Content = append(mapping.Content, scalar(key), scalar(value))
 		}
@@ -106,6 +109,20 @@ func flagNode(values []string, option optionField) *yaml.Node {
 		return list
 	}
 	return scalar(values[len(values)-1])
+}
+
+// entriesOf parts a=1,b=2 at its commas, and leaves a=x,y whole.
+func entriesOf(values []string) (entries []string) {
+	for _, value := range values {
+		for i, piece := range strings.Split(value, ",") {
+			if i > 0 && !strings.Contains(piece, "=") {
+				entries[len(entries)-1] += "," + piece
+			} else {
+				entries = append(entries, piece)
+			}
+		}
+	}
+	return entries
 }
 
 func (c *called) refuse(format string, args ...any) error {

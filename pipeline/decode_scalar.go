@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"gopkg.in/yaml.v3"
 
+	"github.com/corpus/corpus/internal/pattern"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
@@ -43,7 +43,7 @@ func (d *decoder) scalar(node *yaml.Node, scalar expansion, v reflect.Value, tag
 		d.needs = append(d.needs, columnNeed{scalar.text, yamlfile.At(d.file, node, "")})
 	case is[Pattern](t):
 		v.SetString(scalar.text)
-		_, err = regexp.Compile(scalar.text)
+		_, err = pattern.Compile(scalar.text)
 	case t.Kind() == reflect.String:
 		err = setChoice(v, scalar.text, choicesOf(tag))
 	case t.Kind() == reflect.Bool:

@@ -68,7 +68,7 @@ type Judge struct {
 	Keys func(batch *Batch, emit func(row int, key Key, note []byte))
 	// Decide passes a verdict on the rows that need one. It can range over keys more than once.
 	Decide func(keys iter.Seq[Keyed], verdict func(row Keyed, verdict uint64)) error
-	// Act carries a verdict out, with Reject, Move or AddRow. It is called for several batches at once.
+	// Act carries a verdict out, with Reject, Move, Set or AddRow. It is called for several batches at once.
 	Act func(batch *Batch, row int, verdict uint64)
 	// Partitioned lets many tasks each call Decide on a range of keys. Keys with one Major stay together.
 	Partitioned bool

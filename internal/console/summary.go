@@ -84,8 +84,9 @@ func printTotals(w io.Writer, flow pipeline.FlowRecord, workdir string) {
 
 // Remark prints what one component has to tell: its rejects, counters, notes and warnings.
 func Remark(w io.Writer, name string, stats pipeline.Stats) {
-	if len(stats.Rejected) > 0 {
-		fmt.Fprintf(w, "%s: rejected: %s\n", name, listCounts(stats.Rejected))
+	for _, reason := range slices.Sorted(maps.Keys(stats.Rejected)) {
+		rejected := stats.Rejected[reason]
+		fmt.Fprintf(w, "%s: %s rejected as %s (%.3g%%)\n", name, humanize.Comma(rejected), reason, 100*float64(rejected)/float64(max(stats.In, 1)))
 	}
 	for _, counter := range slices.Sorted(maps.Keys(stats.Counts)) {
 		fmt.Fprintf(w, "%s: %s: %s\n", name, counter, listCounts(stats.Counts[counter]))

@@ -1,0 +1,72 @@
+package stages
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/corpus/corpus/internal/tokens"
+	"github.com/corpus/corpus/pipeline"
+)
+
+type dedupOptions struct {
+	Columns   pipeline.Columns `yaml:"columns" help:"The columns that must all be equal. By default every text column but origin."`
+	Normalize bool             `yaml:"normalize" help:"Ignore case, width, Unicode form, spacing and punctuation."`
+}
+
+func dedupStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name:    "dedup",
+		Summary: "Keeps the first of equal rows, in their order, and rejects the others as `duplicate`.",
+		Example: "{columns: [zh, en], normalize: true}",
+	}, dedupOptions{}, func(o dedupOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
+		o.Columns = sentenceColumns(o.Columns, setup)
+		return pipeline.Judge{Partitioned: true, Keys: o.keys, Decide: condemnRepeats, Act: rejecting("duplicate")}, nil
+	})
+}
+
+// sentenceColumns is columnsOrText without the column that only says where a row came from.
+func sentenceColumns(columns pipeline.Columns, setup *pipeline.Setup) pipeline.Columns {
+	if len(columns) > 0 {
+		return columns
+	}
+	return slices.DeleteFunc(columnsOrText(nil, setup), func(name string) bool { return name == "origin" })
+}
+
+func (o dedupOptions) keys(batch *pipeline.Batch, emit func(int, pipeline.Key, []byte)) {
+	var folder tokens.Folder
+	var text []byte
+	view := rowView{names: o.Columns}
+	view.open(batch)
+	for row := range batch.Len() {
+		text = text[:0]
+		for _, cell := range view.at(row) {
+			if o.Normalize {
+				text = folder.AppendFolded(text, cell)
+			} else {
+				text = append(text, cell...)
+			}
+			text = append(text, 0xff) // No UTF-8 has this byte, so cells cannot run together.
+		}
+		hash := xxh3.Hash128(text)
+		emit(row, pipeline.Key{Major: hash.Hi, Minor: hash.Lo}, nil)
+	}
+}
+
+func condemnRepeats(keys iter.Seq[pipeline.Keyed], verdict func(pipeline.Keyed, uint64)) error {
+	var previous pipeline.Key
+	started := false
+	for row := range keys {
+		if started && row.Key == previous {
+			verdict(row, 0)
+		}
+		previous, started = row.Key, true
+	}
+	return nil
+}
+
+// rejecting carries out any verdict as a rejection.
+func rejecting(reason string) func(*pipeline.Batch, int, uint64) {
+	return func(batch *pipeline.Batch, row int, _ uint64) { batch.Reject(row, reason) }
+}
