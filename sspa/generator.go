@@ -62,6 +62,8 @@ type Generator struct {
 	pools   map[poolKey]*pool
 	listed  []listedRow
 
+	modifiers map[string][]templates.Modifier // by category
+
 	mutex sync.Mutex
 	marks []*cursor // the state at every markRows rows, as far as any call has needed
 }

@@ -27,16 +27,16 @@ type pool struct {
 
 func (g *Generator) describeTerms() {
 	g.terms = make([]term, len(g.table.Terms))
-	modifiers := map[string][]templates.Modifier{}
+	g.modifiers = map[string][]templates.Modifier{}
 	first := map[string]int32{}
 	for id, source := range g.table.Terms {
 		t := &g.terms[id]
 		t.Term, t.group = source, int32(id)
-		if _, known := modifiers[t.Category]; !known {
-			modifiers[t.Category] = g.set.Modifiers(t.Category)
+		if _, known := g.modifiers[t.Category]; !known {
+			g.modifiers[t.Category] = g.set.Modifiers(t.Category)
 		}
-		if templates.TakesModifier(source, modifiers[t.Category]) {
-			t.modifiers = modifiers[t.Category]
+		if templates.TakesModifier(source, g.modifiers[t.Category]) {
+			t.modifiers = g.modifiers[t.Category]
 		}
 		for _, name := range []string{t.Tibetan, english.Singular(strings.ToLower(t.English))} {
 			if other, seen := first[name]; seen {

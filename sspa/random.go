@@ -21,6 +21,7 @@ const (
 	forSwap
 	forDress
 	forSearch
+	forReference
 )
 
 func (s *stream) next() uint64 {

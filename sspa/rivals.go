@@ -10,7 +10,7 @@ import (
 )
 
 // Different choices can spell one sentence: རིམས with the modifier དྲག་པོ is also the term རིམས་དྲག་པོ. This file
-// finds, before any row is made, the shapes where that can happen. Only their rows are read back; see reader.go.
+// finds, before any row is made, the shapes where that can happen. Only their rows are read back; see readback.go.
 
 // mostSteps bounds the work of comparing shapes to a few seconds.
 const mostSteps = 200_000_000

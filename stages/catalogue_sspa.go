@@ -3,5 +3,5 @@ package stages
 import "github.com/corpus/corpus/pipeline"
 
 func sspaSection() pipeline.Catalogue {
-	return pipeline.Section("Synthesis")
+	return pipeline.Section("Synthesis", sspaReader())
 }

@@ -70,7 +70,7 @@ func TakesModifier(term *terminology.Term, modifiers []Modifier) bool {
 }
 
 func (l *loader) readModifiers(table *yaml.Node) {
-	const most = 64
+	const most = 63
 	for key, list := range yamlfile.Pairs(l.mapping(table, "modifiers")) {
 		modifiers := []Modifier{}
 		for _, item := range l.list(list, "a category's modifiers") {

@@ -1,0 +1,163 @@
+package sspa
+
+import (
+	"slices"
+
+	"github.com/corpus/corpus/templates"
+)
+
+// A sample is one sentence that a trial has tried, with the critic's verdict on it.
+type sample struct {
+	Pair
+	row   Row
+	cases []string // for each source token
+	spans []span
+	// objective is the loss with the alignment term, once the trial is over.
+	objective float64
+}
+
+// A span is the source tokens that stand for a position's choice.
+type span struct{ position, first, end int }
+
+// A draw is a choice at each position, and the sample that they spell.
+type draw struct {
+	*sample
+	choices []int
+}
+
+// A chooser picks one of a position's legal candidates. usual is always among them.
+type chooser func(position int, legal uint64, usual int) int
+
+func keep(choice int, legal uint64, usual int) int {
+	if legal>>choice&1 != 0 {
+		return choice
+	}
+	return usual
+}
+
+// choose builds a sentence by asking for each choice in turn, with a validity mask that follows from the earlier ones.
+// origin gives, for each place of the sentence, the place of the deal whose term has moved there.
+func (t *trial) choose(pick chooser) (row Row, choices, origin []int) {
+	g, s := t.generator, t.deal.shape
+	choices = make([]int, len(t.positions))
+	ask := func(at int, legal uint64, usual int) int {
+		if at < 0 {
+			return usual
+		}
+		p := t.positions[at]
+		if choices[at] = pick(at, legal&(1<<p.count-1), usual); choices[at] != usual {
+			row.Applied |= p.transform
+		}
+		return choices[at]
+	}
+	const all = ^uint64(0)
+	terms := slices.Clone(t.deal.terms)
+	for place := range terms {
+		terms[place] = t.hands[place][ask(t.termAt[place], t.legalTerms(place, terms), 0)]
+		origin = append(origin, place)
+	}
+	for i, at := range t.swapAt {
+		group, turns := s.Swaps[i], ask(at, all, 0)
+		for k, place := range group {
+			origin[place] = group[(k+turns)%len(group)]
+		}
+	}
+	sentence := &row.Sentence
+	*sentence = templates.Sentence{Shape: s.Shape, Order: ask(t.orderAt, all, 0), Unmasked: g.options.Unmasked}
+	for place, from := range origin {
+		term, legal := &g.terms[terms[from]], uint64(1)
+		if s.Places[place].Modifiable && len(term.modifiers) > 0 {
+			legal = all
+		}
+		var modifier *templates.Modifier
+		if k := ask(t.modifierAt[from], legal, 0); k > 0 {
+			modifier = &term.modifiers[k-1]
+		}
+		sentence.Terms, sentence.Modifiers = append(sentence.Terms, term.Term), append(sentence.Modifiers, modifier)
+	}
+	sentence.ChooseForms(func(particle int, legal uint64, usual int) int { return ask(t.formAt[particle], legal, usual) })
+	if row.Number = t.number; t.deal.swapped {
+		row.Applied |= Order
+	}
+	return row, choices, origin
+}
+
+// legalTerms masks a hand by the terms chosen at earlier places. Every hand already suits the dealt terms, so its first is always legal.
+func (t *trial) legalTerms(place int, terms []int32) uint64 {
+	legal := uint64(1)
+	for k, id := range t.hands[place][1:] {
+		if t.generator.canMeet(id, terms[:place], t.deal.shape.related) {
+			legal |= 2 << k
+		}
+	}
+	return legal
+}
+
+// realise writes both texts from a set of choices and, unless the trial has seen them, queues them for the critic.
+func (t *trial) realise(pick chooser) draw {
+	row, choices, origin := t.choose(pick)
+	pieces := row.Sentence.Shape.Orders[row.Sentence.Order]
+	ends := make([]int, len(pieces))
+	row.Tibetan = row.Sentence.AppendPieces(nil, ends)
+	s := t.byText[string(row.Tibetan)]
+	if s != nil {
+		if t.options.NoMemo {
+			t.waiting = append(t.waiting, &sample{Pair: Pair{Source: s.Source, Target: s.Target}})
+		}
+		return draw{s, choices}
+	}
+	row.English = row.Sentence.AppendEnglish(nil)
+	s = &sample{row: row, Pair: Pair{Source: t.critic.AppendSource(nil, row.Tibetan), Target: t.critic.AppendTarget(nil, row.English)}}
+	if len(t.seen) > 0 && max(len(s.Source), len(s.Target)) > t.critic.MaxTokens() {
+		return draw{t.seen[0], choices}
+	}
+	s.cases = casesOf(row.Tibetan, s.Source)
+	for i, piece := range pieces {
+		if at := t.positionOf(piece, origin); at >= 0 {
+			s.addSpan(at, piece.Kind, ends[:i+1])
+		}
+	}
+	t.byText[string(row.Tibetan)], t.seen, t.waiting = s, append(t.seen, s), append(t.waiting, s)
+	return draw{s, choices}
+}
+
+func (t *trial) positionOf(piece templates.Piece, origin []int) int {
+	switch piece.Kind {
+	case templates.TermPiece:
+		return t.termAt[origin[piece.Index]]
+	case templates.ModifierPiece:
+		return t.modifierAt[origin[piece.Index]]
+	case templates.ParticlePiece:
+		return t.formAt[piece.Index]
+	}
+	return -1
+}
+
+// addSpan finds the tokens of the last of some pieces, given where each ends. A joined particle shares a token with its host.
+func (s *sample) addSpan(position int, kind templates.PieceKind, ends []int) {
+	start, end := 0, ends[len(ends)-1]
+	if len(ends) > 1 {
+		start = ends[len(ends)-2]
+	}
+	if kind == templates.ParticlePiece {
+		// It may have taken the place of its host's last letter.
+		start = min(start, end-1)
+	}
+	found := span{position: position, first: len(s.Source)}
+	for i, token := range s.Source {
+		if start < end && !isMark(token) && int(token.Start) < end && int(token.End) > start {
+			found.first, found.end = min(found.first, i), i+1
+		}
+	}
+	if found.end > 0 {
+		s.spans = append(s.spans, found)
+	}
+}
+
+// sampleAtRandom is the baseline's step: a sentence not yet seen, with every legal choice as likely as another.
+func (t *trial) sampleAtRandom() {
+	const tries = 8
+	for try := 0; try < tries && len(t.waiting) == 0; try++ {
+		t.realise(func(_ int, legal uint64, _ int) int { return t.random.bit(legal) })
+	}
+}

@@ -1,0 +1,160 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/sspa"
+	"github.com/corpus/corpus/templates"
+	"github.com/corpus/corpus/terminology"
+)
+
+type sspaOptions struct {
+	Frames pipeline.Input `yaml:"frames" required:"true" help:"The paired sentence frames, in YAML."`
+	Terms  pipeline.Input `yaml:"terms" required:"true" help:"The term table: CSV, TSV or .xlsx."`
+	termTableOptions
+	Rows     *int64          `yaml:"rows" min:"0" help:"How many pairs to make. With lists, the default is all that they give."`
+	EOT      []string        `yaml:"eot" choices:"particles,modifiers,order" help:"The transformations that vary the wording."`
+	Lists    pipeline.Input  `yaml:"lists" help:"A table with terms that belong together on each row. They are filled into every frame that can hold them, in place of dealing."`
+	LeaveOut []string        `yaml:"leave_out" help:"The ids of frames to do without."`
+	Without  []string        `yaml:"without" choices:"length,mask,syntactic,semantic,adaptive,expectation,source_gradient,target_gradient" help:"Parts of the method to switch off, for ablations. All but length and mask concern the search."`
+	Save     pipeline.Output `yaml:"save" help:"A folder that gets the resolved frames and terms, as syntactic_resources/frames.yaml and terminology/terms.csv."`
+	searchOptions
+}
+
+func sspaReader() pipeline.Spec {
+	return pipeline.NewReader(pipeline.Doc{
+		Name: "sspa",
+		Summary: "Makes distinct, grammatical Tibetan–English pairs from frames and terms, and with a critic searches for those that it finds likeliest. " +
+			"They are training text, and their medical claims are made up.",
+		Example: "{frames: frames.yaml, terms: terms.csv, rows: 5000}",
+	}, sspaOptions{EOT: (sspa.Particles | sspa.Modifiers | sspa.Order).Names(), searchOptions: defaultSearchOptions()}, buildSSPA)
+}
+
+func (o sspaOptions) Validate() error {
+	if o.Rows == nil && o.Lists == "" {
+		return errors.New("give rows, or lists of terms to fill")
+	}
+	return nil
+}
+
+// A rowSource writes the generated rows from first up to end.
+type rowSource func(ctx context.Context, first, end int64, rows *pipeline.Rows) error
+
+func buildSSPA(o sspaOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
+	frames, framesErr := templates.Load(string(o.Frames))
+	terms, termsErr := o.loadTerms(o.Terms, setup)
+	if err := joinFindings(framesErr, termsErr); err != nil {
+		return pipeline.Reader{}, err
+	}
+	generator, err := o.generator(frames, terms, setup)
+	if err != nil {
+		return pipeline.Reader{}, err
+	}
+	count := generator.Listed()
+	if o.Rows != nil {
+		count = *o.Rows
+	}
+	if err := generator.Check(count); err != nil {
+		return pipeline.Reader{}, setup.Errorf("rows", "%v (%s, %s)", err, o.Frames, o.Terms)
+	}
+	for _, field := range sspaFields(o.Critic != "") {
+		setup.Add(field.Name, field.Type)
+	}
+	source, partRows, then := unguidedRows(generator), int64(1<<16), pipeline.Chain{}
+	if o.Critic != "" {
+		if source, err = o.guidedRows(generator, o.Without, setup); err != nil {
+			return pipeline.Reader{}, err
+		}
+		partRows, then = 2*int64(o.Batch), append(then, mergeGuidedRows())
+	} else if o.Reference != "" || o.Device != "" {
+		setup.Warnf("reference and device have no effect without a critic")
+	}
+	if o.Save != "" {
+		then = append(then, saveResources(o.Save, frames, terms))
+	}
+	reader := pipeline.Reader{Parts: partsOfRows(count, partRows, source), Preview: previewFrames(generator)}
+	if len(then) > 0 {
+		reader.Then = then
+	}
+	return reader, nil
+}
+
+// joinFindings reports the faults of several files at once.
+func joinFindings(errs ...error) error {
+	var all pipeline.Findings
+	for _, err := range errs {
+		findings, ok := errors.AsType[pipeline.Findings](err)
+		if err != nil && !ok {
+			return err
+		}
+		all = append(all, findings...)
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	return all
+}
+
+func (o sspaOptions) generator(frames *templates.Set, terms *terminology.Table, setup *pipeline.Setup) (*sspa.Generator, error) {
+	options := sspa.Options{
+		Seed: setup.Random().Of(0), LeaveOut: o.LeaveOut,
+		FixedLength: slices.Contains(o.Without, "length"), Unmasked: slices.Contains(o.Without, "mask"),
+	}
+	for _, transform := range []sspa.Transforms{sspa.Particles, sspa.Modifiers, sspa.Order} {
+		if slices.Contains(o.EOT, transform.Names()[0]) {
+			options.Transforms |= transform
+		}
+	}
+	if o.Lists != "" {
+		var err error
+		if options.Lists, err = sspa.LoadLists(string(o.Lists), terms); err != nil {
+			return nil, err
+		}
+	}
+	generator, err := sspa.New(frames, terms, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range generator.Warnings {
+		setup.Warnf("%s", warning)
+	}
+	if options.Unmasked {
+		setup.Warnf("without the mask, most particles are wrong: use these rows only for an ablation")
+	}
+	used := generator.Terms()
+	setup.Notef("%d of the %d terms fit a slot. %s", len(used), len(terms.Terms), sspa.Notice)
+	for _, guess := range terms.Guesses(used) {
+		setup.Notef("%s", guess)
+	}
+	return generator, nil
+}
+
+func partsOfRows(count, partRows int64, source rowSource) func(pipeline.Scan) ([]pipeline.Part, error) {
+	const mostParts = 4096
+	partRows *= 1 + count/(partRows*mostParts)
+	return func(pipeline.Scan) ([]pipeline.Part, error) {
+		var parts []pipeline.Part
+		for first := int64(0); first == 0 || first < count; first += partRows {
+			parts = append(parts, pipeline.Part{Source: "sspa", Read: func(ctx context.Context, rows *pipeline.Rows) error {
+				return source(ctx, first, min(first+partRows, count), rows)
+			}})
+		}
+		return parts, nil
+	}
+}
+
+func unguidedRows(generator *sspa.Generator) rowSource {
+	return func(ctx context.Context, first, end int64, rows *pipeline.Rows) error {
+		return generator.Rows(ctx, first, end, newRowWriter(rows, false).write)
+	}
+}
+
+func previewFrames(generator *sspa.Generator) func(context.Context, *pipeline.Rows) error {
+	const samplesOfEachFrame = 3
+	return func(_ context.Context, rows *pipeline.Rows) error {
+		return generator.Samples(samplesOfEachFrame, newRowWriter(rows, false).write)
+	}
+}

@@ -1,0 +1,105 @@
+package stages
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"iter"
+	"strconv"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/sspa"
+)
+
+// candidatesColumn carries a guided row's candidates to the merge, which drops it. Its cell starts with the digit of the one
+// chosen. Then comes a line for each candidate, with its cells as quoted strings parted by tabs.
+const candidatesColumn = "sspa candidates"
+
+func (w *rowWriter) writeResult(result *sspa.Result) error {
+	before, after := len(w.cells)-2, len(w.cells)-1
+	appendLoss := func(cell int, loss float32) {
+		w.cells[cell] = strconv.AppendFloat(w.cells[cell][:0], float64(loss), 'g', -1, 32)
+	}
+	appendLoss(before, result.Candidates[len(result.Candidates)-1].Loss)
+	all := []byte("0")
+	for _, candidate := range result.Candidates {
+		w.describe(&candidate.Row)
+		appendLoss(after, candidate.Loss)
+		separator := byte('\n')
+		for _, cell := range w.cells {
+			all, separator = strconv.AppendQuote(append(all, separator), string(cell)), '\t'
+		}
+	}
+	w.rows.Set(w.rows.Column(candidatesColumn, pipeline.Text), all)
+	appendLoss(after, result.Candidates[0].Loss)
+	return w.write(&result.Candidates[0].Row)
+}
+
+// candidatesOf returns the line of each of a row's candidates. Other readers' rows have none.
+func candidatesOf(cell []byte) [][]byte { return bytes.Split(cell, []byte("\n"))[1:] }
+
+// mergeGuidedRows goes through the rows by id, and gives one that repeats another its next-best candidate.
+func mergeGuidedRows() pipeline.Stage {
+	choose := pipeline.Judge{
+		AllSplits: true,
+		Keys: func(batch *pipeline.Batch, emit func(row int, key pipeline.Key, note []byte)) {
+			for row, id := range batch.IDs() {
+				var hashes []byte
+				for _, candidate := range candidatesOf(batch.Column(candidatesColumn).Cell(row)) {
+					tibetan, _, _ := bytes.Cut(candidate, []byte("\t"))
+					hashes = binary.LittleEndian.AppendUint64(hashes, xxh3.Hash(tibetan))
+				}
+				if hashes != nil {
+					emit(row, pipeline.Key{Major: uint64(id)}, hashes)
+				}
+			}
+		},
+		Decide: decideMerge,
+		Act: func(batch *pipeline.Batch, row int, choice uint64) {
+			batch.Column(candidatesColumn).Cell(row)[0] = '0' + byte(choice)
+			batch.Count("merge", "next best", 1)
+		},
+	}
+	return pipeline.Chain{choose, pipeline.Map{Start: func() (pipeline.Process, error) { return takeChosenCandidates, nil }}}
+}
+
+func decideMerge(rows iter.Seq[pipeline.Keyed], verdict func(pipeline.Keyed, uint64)) error {
+	const hashBytes = 8
+	var merge sspa.Merge
+	for row := range rows {
+		merge.Reserve(binary.LittleEndian.Uint64(row.Note[len(row.Note)-hashBytes:]))
+	}
+	for row := range rows {
+		var hashes []uint64
+		for note := row.Note; len(note) > 0; note = note[hashBytes:] {
+			hashes = append(hashes, binary.LittleEndian.Uint64(note))
+		}
+		if choice := merge.Pick(hashes); choice > 0 {
+			verdict(row, uint64(choice))
+		}
+	}
+	return nil
+}
+
+func takeChosenCandidates(_ context.Context, batch *pipeline.Batch) error {
+	candidates := batch.Column(candidatesColumn)
+	for i, field := range sspaFields(true) {
+		// The reader's own origin option may have replaced that cell, which is the same for every candidate.
+		if field.Name == "origin" {
+			continue
+		}
+		old := batch.Column(field.Name)
+		batch.Fill(field.Name, func(out *pipeline.Column, row int) {
+			cell := candidates.Cell(row)
+			if len(cell) == 0 || cell[0] == '0' {
+				out.AppendFrom(old, row)
+				return
+			}
+			text, _ := strconv.Unquote(string(bytes.Split(candidatesOf(cell)[cell[0]-'0'], []byte("\t"))[i]))
+			out.Append([]byte(text))
+		})
+	}
+	return nil
+}
