@@ -169,16 +169,18 @@ func TestAResultDependsOnItsRowAlone(t *testing.T) {
 }
 
 func TestAlignmentDrawsRowsTowardsTheReference(t *testing.T) {
-	g := generator(t, twoFrames, threeTerms, sspa.Options{Transforms: everyTransform, LeaveOut: []string{"pair"}})
-	options := sspa.DefaultSearch()
-	options.Alignment = 100
-	start := searchRows(t, g, options, 0, 1)[0]
-	if len(start.Candidates) < 3 {
-		t.Fatal("too few candidates to choose from")
+	g := generator(t, twoFrames, manyTerms(20, 20), sspa.Options{Transforms: sspa.Particles})
+	const reference = "ཀ་ཀ་ཀ་ཀ་ཡིས་ཀ་ཀ་ཁག་ཀ་སེལ་ལོ།"
+	unjoined := func(alignment float64) (count int) {
+		options := sspa.DefaultSearch()
+		options.Alignment = alignment
+		for _, result := range searchRows(t, g, options, 0, 100, reference) {
+			count += strings.Count(string(result.Candidates[0].Tibetan), "་ཡིས་")
+		}
+		return count
 	}
-	reference := string(start.Candidates[len(start.Candidates)-2].Tibetan)
-	if got := string(searchRows(t, g, options, 0, 1, reference)[0].Candidates[0].Tibetan); got != reference {
-		t.Errorf("got %s, with the reference %s", got, reference)
+	if without, with := unjoined(0), unjoined(100); with <= without {
+		t.Errorf("%d rows have the reference's ཡིས with alignment, and %d without", with, without)
 	}
 }
 
