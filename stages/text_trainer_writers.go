@@ -18,44 +18,61 @@ type textTrainerOptions struct {
 	Target     pipeline.ColumnName `yaml:"target" required:"true" help:"The column to translate into."`
 	Alignment  pipeline.ColumnName `yaml:"alignment" help:"A column of links between the two sides' tokens, such as 0-0 1-2, for guided alignment."`
 	Vocabulary string              `yaml:"vocabulary" choices:"joined,separate" help:"Count one vocabulary for both sides, or one for each."`
-	MaxLength  int                 `yaml:"max_length" min:"1" help:"The configuration has the trainer skip train pairs with more tokens than this on a side."`
+}
+
+// limitedTrainerOptions are for a trainer that can skip long pairs.
+type limitedTrainerOptions struct {
+	textTrainerOptions
+	MaxLength int `yaml:"max_length" min:"1" help:"The configuration has the trainer skip train pairs with more tokens than this on a side."`
 }
 
 func marianWriter() pipeline.Spec {
-	return textTrainerWriter("marian", "Marian", "config.yml", textdata.Marian())
-}
-
-func eoleWriter() pipeline.Spec {
-	return textTrainerWriter("eole", "Eole", "config.yaml", textdata.Eole())
+	e := textTrainerExport{trainer: textdata.Marian(), configFile: "config.yml"}
+	return pipeline.NewWriter(e.doc("marian", "Marian"), textTrainerDefaults(), e.build)
 }
 
 func openNMTWriter() pipeline.Spec {
-	return textTrainerWriter("opennmt", "OpenNMT-py", "config.yaml", textdata.OpenNMT())
+	e := textTrainerExport{trainer: textdata.OpenNMT(), configFile: "config.yaml"}
+	return pipeline.NewWriter(e.doc("opennmt", "OpenNMT-py"), textTrainerDefaults(), e.build)
+}
+
+func eoleWriter() pipeline.Spec {
+	e := textTrainerExport{trainer: textdata.Eole(), configFile: "config.yaml"}
+	return pipeline.NewWriter(e.doc("eole", "Eole"), textTrainerDefaults().textTrainerOptions,
+		func(o textTrainerOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
+			return e.build(limitedTrainerOptions{textTrainerOptions: o}, setup)
+		})
+}
+
+func textTrainerDefaults() limitedTrainerOptions {
+	return limitedTrainerOptions{textTrainerOptions{Vocabulary: "joined"}, 250}
 }
 
 type textTrainerExport struct {
-	textTrainerOptions
+	limitedTrainerOptions
 	trainer    textdata.Trainer
 	configFile string
 	// columns are the source, the target and perhaps the alignment.
 	columns []string
 }
 
-func textTrainerWriter(name, title, configFile string, trainer textdata.Trainer) pipeline.Spec {
-	return pipeline.NewWriter(pipeline.Doc{
+func (e textTrainerExport) doc(name, title string) pipeline.Doc {
+	return pipeline.Doc{
 		Name:    name,
-		Summary: "Writes a text file for each side, vocabularies, and a " + configFile + " that gives them to " + title + ".",
+		Summary: "Writes a text file for each side, vocabularies, and a " + e.configFile + " that gives them to " + title + ".",
 		Example: "{dir: out/" + name + ", source: zh, target: en}",
-	}, textTrainerOptions{Vocabulary: "joined", MaxLength: 250}, func(o textTrainerOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
-		e := textTrainerExport{o, trainer, configFile, []string{string(o.Source), string(o.Target)}}
-		if o.Source == o.Target || o.Alignment == o.Source || o.Alignment == o.Target {
-			return pipeline.Writer{}, errors.New("source, target and alignment must be different columns")
-		}
-		if o.Alignment != "" {
-			e.columns = append(e.columns, string(o.Alignment))
-		}
-		return pipeline.Writer{Open: e.open, Finish: e.finish}, checkFileNames(setup, "", e.columns...)
-	})
+	}
+}
+
+func (e textTrainerExport) build(o limitedTrainerOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
+	if o.Source == o.Target || o.Alignment == o.Source || o.Alignment == o.Target {
+		return pipeline.Writer{}, errors.New("source, target and alignment must be different columns")
+	}
+	e.limitedTrainerOptions, e.columns = o, []string{string(o.Source), string(o.Target)}
+	if o.Alignment != "" {
+		e.columns = append(e.columns, string(o.Alignment))
+	}
+	return pipeline.Writer{Open: e.open, Finish: e.finish}, checkFileNames(setup, "", e.columns...)
 }
 
 const countsFile = "counts"
@@ -87,7 +104,7 @@ func (s *textTrainerSink) Write(batch *pipeline.Batch) error {
 			buffer, tokens, replaced := s.sides[i].AppendLine(s.files[i].buffer, column.Cell(row))
 			s.files[i].buffer, longest, flattened = buffer, max(longest, tokens), flattened+int64(replaced)
 		}
-		if longest > s.MaxLength && batch.Split() == pipeline.Train {
+		if s.MaxLength > 0 && longest > s.MaxLength && batch.Split() == pipeline.Train {
 			tooLong++
 		}
 	}

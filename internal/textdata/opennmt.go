@@ -10,15 +10,8 @@ import (
 	"github.com/corpus/corpus/internal/words"
 )
 
-// Eole returns Eole's formats.
-func Eole() Trainer {
-	return Trainer{openNMTVocabulary, func(e Export) ([]byte, error) {
-		config := newOpenNMTConfig(e)
-		config.TransformsConfigs = map[string]lengths{lengthFilter: config.Lengths}
-		config.Lengths = lengths{}
-		return yaml.Marshal(config)
-	}}
-}
+// Eole returns Eole's formats. It takes no MaxLength, since Eole filters only text that it has tokenised itself.
+func Eole() Trainer { return Trainer{openNMTVocabulary, openNMTConfig} }
 
 // OpenNMT returns the formats of OpenNMT-py, from which Eole descends.
 func OpenNMT() Trainer {
@@ -30,7 +23,7 @@ func OpenNMT() Trainer {
 		}
 		return openNMTVocabulary(counts, warn)
 	}
-	return Trainer{vocabulary, func(e Export) ([]byte, error) { return yaml.Marshal(newOpenNMTConfig(e)) }}
+	return Trainer{vocabulary, openNMTConfig}
 }
 
 var openNMTSpecials = []string{"<unk>", "<blank>", "<s>", "</s>"}
@@ -50,19 +43,6 @@ func openNMTVocabulary(counts *words.Counts, warn func(string, int64)) (file []b
 	return file
 }
 
-const lengthFilter = "filtertoolong"
-
-type openNMTConfig struct {
-	SourceVocabulary  string                   `yaml:"src_vocab"`
-	TargetVocabulary  string                   `yaml:"tgt_vocab"`
-	Shared            bool                     `yaml:"share_vocab"`
-	SourceSize        int                      `yaml:"src_vocab_size"`
-	TargetSize        int                      `yaml:"tgt_vocab_size"`
-	Data              map[string]openNMTCorpus `yaml:"data"`
-	Lengths           lengths                  `yaml:",inline"`
-	TransformsConfigs map[string]lengths       `yaml:"transforms_configs,omitempty"`
-}
-
 type openNMTCorpus struct {
 	Source     string   `yaml:"path_src"`
 	Target     string   `yaml:"path_tgt"`
@@ -70,21 +50,29 @@ type openNMTCorpus struct {
 	Transforms []string `yaml:"transforms,flow"`
 }
 
-type lengths struct {
-	Source int `yaml:"src_seq_length,omitempty"`
-	Target int `yaml:"tgt_seq_length,omitempty"`
-}
-
-func newOpenNMTConfig(e Export) openNMTConfig {
-	config := openNMTConfig{
+func openNMTConfig(e Export) ([]byte, error) {
+	config := struct {
+		SourceVocabulary string                   `yaml:"src_vocab"`
+		TargetVocabulary string                   `yaml:"tgt_vocab"`
+		Shared           bool                     `yaml:"share_vocab"`
+		SourceSize       int                      `yaml:"src_vocab_size"`
+		TargetSize       int                      `yaml:"tgt_vocab_size"`
+		Data             map[string]openNMTCorpus `yaml:"data"`
+		SourceLength     int                      `yaml:"src_seq_length,omitempty"`
+		TargetLength     int                      `yaml:"tgt_seq_length,omitempty"`
+	}{
 		SourceVocabulary: e.Source.File, TargetVocabulary: e.Target.File, Shared: e.Source == e.Target,
 		// Without these, both trainers cut a vocabulary at 32,768 tokens.
 		SourceSize: e.Source.Size + len(openNMTSpecials), TargetSize: e.Target.Size + len(openNMTSpecials),
-		Data:    map[string]openNMTCorpus{"train": {e.Train.Source, e.Train.Target, e.Train.Alignment, []string{lengthFilter}}},
-		Lengths: lengths{e.MaxLength, e.MaxLength + 2}, // the target's counts its beginning and end
 	}
+	train := openNMTCorpus{Source: e.Train.Source, Target: e.Train.Target, Alignment: e.Train.Alignment}
+	if e.MaxLength > 0 {
+		train.Transforms = []string{"filtertoolong"}
+		config.SourceLength, config.TargetLength = e.MaxLength, e.MaxLength+2 // the target's counts its beginning and end
+	}
+	config.Data = map[string]openNMTCorpus{"train": train}
 	if e.Valid != (Files{}) {
 		config.Data["valid"] = openNMTCorpus{Source: e.Valid.Source, Target: e.Valid.Target, Alignment: e.Valid.Alignment}
 	}
-	return config
+	return yaml.Marshal(config)
 }

@@ -45,7 +45,7 @@ type Export struct {
 	Train, Valid Files
 	// The two vocabularies are the same if the sides share one.
 	Source, Target Vocabulary
-	// MaxLength is the most tokens on either side of a pair that the trainer is to use.
+	// MaxLength is the most tokens on either side of a pair that the trainer is to use, or 0 for any number.
 	MaxLength int
 }
 

@@ -1,0 +1,121 @@
+package stages
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/corpus/corpus/internal/flowtest"
+	"github.com/corpus/corpus/internal/testkit"
+)
+
+// readSides reads train.de, train.en, valid.de and valid.en.
+const readSides = `
+read:
+  - text: {files: {de: train.de, en: train.en}}
+  - text: {files: {de: valid.de, en: valid.en}, split: valid}
+`
+
+func sidesFolder(t *testing.T) *flowtest.Folder {
+	return flowtest.New(t, Catalogue(), map[string]string{
+		"train.de": "mut mut\nmut tee\n", "train.en": "mud mud mut\ntea\n",
+		"valid.de": "zoo zoo zoo mud\n", "valid.en": "mut mud\n",
+	})
+}
+
+func wantFiles(t *testing.T, folder *flowtest.Folder, files map[string]string) {
+	t.Helper()
+	for name, want := range files {
+		if got := folder.Read(name); got != want {
+			t.Errorf("%s is %.300q, want %.300q", name, got, want)
+		}
+	}
+}
+
+func TestBPELearnsJointlyFromTrainAlone(t *testing.T) {
+	folder := sidesFolder(t)
+	record := folder.Run(readSides + `
+stages: [bpe: {columns: [de, en], merges: 500, save: codes, save_vocabulary: joint.vocab}]
+write: [text: {dir: out}]`)
+	wantFiles(t, folder, map[string]string{
+		"codes":        "#version: 0.2\nm u\nmu t</w>\nt e\nmu d</w>\n",
+		"joint.vocab":  "mut 4\nte@@ 2\nmud 2\ne 1\na 1\n",
+		"out/valid.de": "z@@ o@@ o z@@ o@@ o z@@ o@@ o mud\n",
+	})
+	if notes := record.Components[2].Notes; len(notes) != 1 || !strings.Contains(notes[0], "learnt 4 of the 500") {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
+func TestBPEThresholdIsCountedForEachColumn(t *testing.T) {
+	folder := sidesFolder(t)
+	want := map[string]string{
+		"out/valid.de": "z@@ o@@ o z@@ o@@ o z@@ o@@ o m@@ u@@ d\n",
+		"out/valid.en": "m@@ u@@ t mud\n",
+		"vocab.en":     "mud 2\nmut 1\nte@@ 1\na 1\n",
+		"codes":        "#version: 0.2\nm u\nmu t</w>\nt e\nmu d</w>\n",
+	}
+	for _, codes := range []string{"save: codes", "model: codes"} {
+		folder.Run(readSides + `
+stages: [bpe: {columns: [de, en], vocabulary_threshold: 2, save_vocabulary: "vocab.{column}", ` + codes + `}]
+write: [text: {dir: out}]`)
+		wantFiles(t, folder, want)
+	}
+}
+
+func TestBPEDropoutTouchesTrainAloneAndFollowsTheSeed(t *testing.T) {
+	text := strings.Repeat("muddy muddy muddy muddy\n", 600)
+	run := func(seed string, workers int) *flowtest.Folder {
+		folder := flowtest.New(t, Catalogue(), map[string]string{"train.de": text, "train.en": text, "valid.de": text, "valid.en": text})
+		folder.Options.Workers = workers
+		folder.Run("seed: " + seed + readSides + "stages: [bpe: {columns: [de, en], dropout: 0.3}]\nwrite: [text: {dir: out}]")
+		return folder
+	}
+	folder := run("1", 1)
+	train := folder.Read("out/train.en")
+	switch {
+	case folder.Read("out/valid.en") != text:
+		t.Error("dropout changed valid")
+	case len(slices.Compact(folder.Lines("out/train.en"))) < 300 || folder.Read("out/train.de") == train:
+		t.Error("rows or columns share their draws")
+	case strings.ReplaceAll(train, "@@ ", "") != text:
+		t.Error("dropout changed the words")
+	case run("1", 3).Read("out/train.en") != train:
+		t.Error("the output depends on the workers")
+	case run("2", 1).Read("out/train.en") == train:
+		t.Error("the output does not depend on the seed")
+	}
+}
+
+func TestBPEAsCommands(t *testing.T) {
+	codes, err := flowtest.Learn(t, Catalogue(), "bpe", "mud mud mug mug\n", "merges=2")
+	if err != nil || codes != "#version: 0.2\nm u\nmu g</w>\n" {
+		t.Fatalf("learnt %q, %v", codes, err)
+	}
+	model := "model=" + testkit.Write(t, t.TempDir(), "codes", codes)
+	for _, c := range []struct {
+		stage, input, want string
+		flags              []string
+	}{
+		{"bpe", "mug mud\n\n \n", "mug mu@@ d\n\n \n", []string{model}},
+		{"bpe", "mug\n", "mu++ g\n", []string{model, "merges=1", "separator=++"}},
+		{"bpe", "(%1$s) {user_1},\n", "(@@ %1$s@@ ) {user_1}@@ ,\n", []string{model, `protect=%\d\$s`, `protect=\{\w+\}`}},
+		{"unbpe", "mu@@ d mu@@\n", "mud mu\n", nil},
+	} {
+		if got, err := flowtest.Apply(t, Catalogue(), c.stage, c.input, c.flags...); err != nil || got != c.want {
+			t.Errorf("%s %q gave %q, %v", c.stage, c.flags, got, err)
+		}
+	}
+}
+
+func TestBPEFaultsNameTheFileAndLine(t *testing.T) {
+	folder := sidesFolder(t)
+	folder.Write("bad", "#version: 0.2\nm u\nmud\n")
+	for option, want := range map[string]string{
+		"model: bad":      "bad: line 3: want two symbols",
+		"vocabulary: bad": "bad: line 1: want a word and its count",
+		`separator: "@ "`: "white space",
+	} {
+		_ = folder.Fail(readSides+"stages: [bpe: {columns: en, "+option+"}]\nwrite: [text: {dir: out}]", "pipeline.yaml:5:", want)
+	}
+}

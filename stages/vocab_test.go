@@ -1,0 +1,47 @@
+package stages
+
+import "testing"
+
+func TestVocabNumbersTokensOfTrain(t *testing.T) {
+	for options, want := range map[string][2]string{
+		"columns: [de, en]":                                                 {"2 1 1 1 1 3\n", "2 5 4 3\n"},
+		"columns: [de, en], joint: true":                                    {"2 1 1 1 5 3\n", "2 4 5 3\n"},
+		"columns: [de, en], size: 5, bos: false":                            {"1 1 1 1 3\n", "1 4 3\n"},
+		"columns: en, share: {de: en}, threshold: 2":                        {"2 1 1 1 4 3\n", "2 1 4 3\n"},
+		"columns: [de, en], specials: [zoo, <unk>], bos: false, eos: false": {"0 0 0 1\n", "3 2\n"},
+	} {
+		folder := sidesFolder(t)
+		for _, model := range []string{"save: vocab.json", "model: vocab.json"} {
+			folder.Run(readSides + "stages: [vocab: {" + options + ", " + model + "}]\nwrite: [text: {dir: out}]")
+			if got := [2]string{folder.Read("out/valid.de_ids"), folder.Read("out/valid.en_ids")}; got != want {
+				t.Errorf("%s, %s gave %q, want %q", options, model, got, want)
+			}
+		}
+	}
+}
+
+func TestVocabCountsUnknownTokens(t *testing.T) {
+	counts := sidesFolder(t).Run(readSides + "stages: [vocab: {columns: de}]\nwrite: [text: {dir: out}]").Components[2].Counts
+	if counts["unknown_tokens"]["valid.de"] != 4 || counts["unknown_tokens"]["train.de"] != 0 || counts["tokens"]["train.de"] != 4 {
+		t.Errorf("the counts are %v", counts)
+	}
+}
+
+func TestVocabWithoutItsSpecialsIsRefused(t *testing.T) {
+	folder := sidesFolder(t)
+	folder.Write("bert.txt", "[PAD]\n[UNK]\nmud\n")
+	folder.Write("de.json", `{"de": {"<unk>": 0}}`)
+	for options, want := range map[string]string{
+		"model: bert.txt":                     `bert.txt: the vocabulary lacks the special token "<unk>"`,
+		`model: bert.txt, unk_token: "[UNK]"`: `bert.txt: the vocabulary lacks the special token "<s>"`,
+		"specials: [<pad>, <unk>, <s>]":       `lacks the special token "</s>"`,
+		"model: de.json":                      `no vocabulary for column "en"`,
+		"size: 4":                             "no room beside the 4 specials",
+		"share: {en: de}":                     "must pair a column",
+	} {
+		_ = folder.Fail(readSides+"stages: [vocab: {columns: en, "+options+"}]\nwrite: [text: {dir: out}]", "pipeline.yaml:5:", want)
+	}
+	if folder.Has("out") {
+		t.Error("a refused run left output")
+	}
+}
