@@ -66,3 +66,20 @@ func TestLearningFrames(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSSPAReaderFillsInducedFramesAsTheyAre(t *testing.T) {
+	fixtures := filepath.Join(testkit.Root(), "fixtures", "frames")
+	pairs, table := string(testkit.Read(t, filepath.Join(fixtures, "pairs.tsv"))), string(testkit.Read(t, filepath.Join(fixtures, "terms.csv")))
+	for name, terms := range map[string]string{"with categories": table, "without": strings.Replace(table, "category", "note", 1)} {
+		folder := flowtest.New(t, Catalogue(), nil)
+		frames, err := flowtest.Learn(t, Catalogue(), "frames", pairs, "terms="+folder.Write("terms.csv", terms))
+		if err != nil {
+			t.Fatal(err)
+		}
+		folder.Write("frames.yaml", frames)
+		record := folder.Run("read: [sspa: {frames: frames.yaml, terms: terms.csv, rows: 40, eot: []}]\nwrite: [jsonl: {dir: out}]")
+		if record.Written != 40 || !strings.Contains(folder.Read("out/train.jsonl"), "Pour the medicine into the") {
+			t.Errorf("%s: wrote %d rows", name, record.Written)
+		}
+	}
+}

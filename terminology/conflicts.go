@@ -6,17 +6,20 @@ import (
 )
 
 // add puts a term in the table and returns it, or returns the term that it repeats.
-func (b *builder) add(term *Term) *Term {
+func (b *builder) add(term *Term, cells []string) *Term {
 	keys := []string{term.Category}
 	for _, s := range term.spellings {
 		keys = append(keys, keyOf(s.standard))
 	}
 	row, sense := strings.Join(keys, "\n"), strings.Join(keys[:2], "\n")
-	if first := b.rows[row]; first != nil {
-		b.merge(first, term)
-		return first
+	if first, ok := b.rows[row]; ok {
+		// Rows that agree in the one language loaded may well differ in another.
+		if b.merge(first.Term, term) && (len(term.spellings) > 1 || slices.Equal(first.cells, cells)) {
+			b.warn(term.place(), "duplicate: %s repeats %s", term.spellings[0].standard, first.place().from(term.place()))
+		}
+		return first.Term
 	}
-	b.rows[row] = term
+	b.rows[row] = termRow{term, cells}
 	term.ID = len(b.table.Terms)
 	b.table.Terms = append(b.table.Terms, term)
 
@@ -26,12 +29,10 @@ func (b *builder) add(term *Term) *Term {
 		return term
 	}
 	b.senses[sense] = term
-	if term.Category != "" {
-		if b.table.byCategory[term.Category] == nil {
-			b.table.categories = append(b.table.categories, term.Category)
-		}
-		b.table.byCategory[term.Category] = append(b.table.byCategory[term.Category], term)
+	if term.Category != "" && b.table.byCategory[term.Category] == nil {
+		b.table.categories = append(b.table.categories, term.Category)
 	}
+	b.table.byCategory[term.Category] = append(b.table.byCategory[term.Category], term)
 	return term
 }
 
@@ -43,8 +44,8 @@ func translations(term *Term) string {
 	return strings.Join(texts, ", ")
 }
 
-// merge gives first what the row that repeats it adds.
-func (b *builder) merge(first, repeat *Term) {
+// merge gives first what the row that repeats it adds, and reports whether the two agree.
+func (b *builder) merge(first, repeat *Term) bool {
 	for i, s := range repeat.spellings {
 		first.spellings[i].variants = append(first.spellings[i].variants, s.variants...)
 	}
@@ -57,14 +58,14 @@ func (b *builder) merge(first, repeat *Term) {
 	if !first.Ending.Known() {
 		first.Ending = repeat.Ending
 	}
-	name, earlier := repeat.spellings[0].standard, first.place().from(repeat.place())
 	if !repeat.NumberGuessed && first.Plural != repeat.Plural ||
 		!repeat.CountableGuessed && first.Countable != repeat.Countable ||
 		repeat.Ending.Known() && first.Ending != repeat.Ending {
-		b.warn(repeat.place(), "conflict: %s has another number, countability or suffix on %s, which is used", name, earlier)
-		return
+		b.warn(repeat.place(), "conflict: %s has another number, countability or suffix on %s, which is used",
+			repeat.spellings[0].standard, first.place().from(repeat.place()))
+		return false
 	}
-	b.warn(repeat.place(), "duplicate: %s repeats %s", name, earlier)
+	return true
 }
 
 // settleVariants drops the variants that could stand for more than one standard

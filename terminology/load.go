@@ -64,8 +64,13 @@ type builder struct {
 	// senses holds the first term for each category and spelling in the first language.
 	senses map[string]*Term
 	// rows finds the term that a row repeats.
-	rows      map[string]*Term
+	rows      map[string]termRow
 	relations []relation
+}
+
+type termRow struct {
+	*Term
+	cells []string
 }
 
 // A place is a line of a file.
@@ -99,7 +104,7 @@ func newBuilder(options Options) *builder {
 		options: options,
 		table:   &Table{byCategory: map[string][]*Term{}, byText: map[string][]*Term{}},
 		senses:  map[string]*Term{},
-		rows:    map[string]*Term{},
+		rows:    map[string]termRow{},
 	}
 }
 

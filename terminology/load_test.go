@@ -207,12 +207,12 @@ func TestAWrittenTableReadsBack(t *testing.T) {
 }
 
 func TestOneLanguageAtATime(t *testing.T) {
-	const content = "id,zh,en,variants\n1,发烧,fever,发热\n2,,gout,\n"
+	const content = "id,zh,en,variants\n1,发烧,fever,发热\n2,,gout,\n3,,fever,\n2,,gout,\n"
 	if zh := read(t, content, "zh"); len(zh.Terms) != 1 || len(zh.Terms[0].Variants("zh")) != 1 {
 		t.Errorf("%d terms, and the variants %q", len(zh.Terms), zh.Terms[0].Variants("zh"))
 	}
-	if en := read(t, content, "en"); len(en.Terms) != 2 || en.Terms[0].Variants("en") != nil {
-		t.Errorf("%d terms, and the variants %q", len(en.Terms), en.Terms[0].Variants("en"))
+	if en := read(t, content, "en"); len(en.Terms) != 2 || en.Terms[0].Variants("en") != nil || fmt.Sprint(en.Warnings) != "[t.csv:5: duplicate: gout repeats line 3]" {
+		t.Errorf("%d terms, the variants %q and the warnings %v", len(en.Terms), en.Terms[0].Variants("en"), en.Warnings)
 	}
 }
 

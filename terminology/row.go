@@ -41,7 +41,7 @@ func (b *builder) addRow(l *layout, row sheet.Row, at place) {
 			b.fail(at, "%v", err)
 		}
 	}
-	term = b.add(term)
+	term = b.add(term, row.Cells)
 	if !slices.Contains(b.options.Languages, "bo") || !slices.Contains(b.options.Languages, "en") {
 		return // The related terms may be named in a language that was not loaded.
 	}

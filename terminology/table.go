@@ -95,8 +95,9 @@ type Table struct {
 // Categories returns the categories in the order in which they first appear.
 func (t *Table) Categories() []string { return t.categories }
 
-// Category returns the terms of a category, named in any letter case. Of terms
-// that share their spelling in the first language, it has only the first.
+// Category returns the terms of a category, named in any letter case, or for ""
+// those that have none. Of terms that share their spelling in the first
+// language, it has only the first.
 func (t *Table) Category(name string) []*Term { return t.byCategory[keyword(name)] }
 
 // Lookup returns the terms that text names: a standard form or a variant in
