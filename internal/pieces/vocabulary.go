@@ -22,8 +22,10 @@ const (
 
 // A Spec is a vocabulary as a model's file stores it.
 type Spec struct {
-	Method string   `json:"method"`
-	Pieces []string `json:"pieces"` // by id; empty for an id that text never yields
+	Method string `json:"method"`
+	// Verbatim says that text is not put in NFKC first.
+	Verbatim bool     `json:"verbatim,omitempty"`
+	Pieces   []string `json:"pieces"` // by id; empty for an id that text never yields
 	// Scores has one value for each piece, except under Words.
 	Scores  []float32 `json:"scores,omitempty"`
 	Unknown int32     `json:"unknown"`
@@ -73,7 +75,7 @@ func New(spec Spec) (*Vocabulary, error) {
 	}
 	const unknownPenalty = 10 // as in SentencePiece
 	v.unknownScore = slices.Min(v.spec.Scores) - unknownPenalty
-	v.cutters.New = func() any { return &cutter{Vocabulary: v} }
+	v.cutters.New = func() any { return &cutter{Vocabulary: v, splitter: splitter{verbatim: spec.Verbatim}} }
 	for _, probe := range spec.Probes {
 		if got := v.AppendIDs(nil, []byte(probe.Text)); !slices.Equal(got, probe.IDs) {
 			return nil, fmt.Errorf("the model's tokeniser cuts %q into %v, but corpus cuts it into %v", probe.Text, probe.IDs, got)

@@ -29,10 +29,11 @@ func (w *word) add(r rune, start, end int32) {
 	}
 }
 
-// A splitter parts text into words, in NFKC.
+// A splitter parts text into words, in NFKC unless it is verbatim.
 type splitter struct {
-	word    word
-	segment []byte
+	verbatim bool
+	word     word
+	segment  []byte
 }
 
 // split calls visit for each word of text, as the method parts them.
@@ -81,7 +82,11 @@ func isSpace(r rune) bool {
 // normalise calls visit for each character of text's NFKC form, with the bytes that it came from.
 func (s *splitter) normalise(text []byte, visit func(r rune, start, end int32)) {
 	for at := 0; at < len(text); {
-		for normal := at + norm.NFKC.QuickSpan(text[at:]); at < normal; {
+		normal := len(text)
+		if !s.verbatim {
+			normal = at + norm.NFKC.QuickSpan(text[at:])
+		}
+		for at < normal {
 			r, size := utf8.DecodeRune(text[at:])
 			visit(r, int32(at), int32(at+size))
 			at += size

@@ -19,7 +19,7 @@ def norm(x: Tensor) -> Tensor:
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, heads: int) -> Tensor:
-    q, k, v = [x.unflatten(2, (heads, -1)).transpose(1, 2) for x in (queries, keys, values)]
+    q, k, v = [torch.unflatten(x, 2, (heads, -1)).transpose(1, 2) for x in (queries, keys, values)]
     scores = q @ k.transpose(2, 3) / math.sqrt(q.size(3)) + bias
     return (scores.softmax(-1) @ v).transpose(1, 2).flatten(2)
 

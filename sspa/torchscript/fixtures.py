@@ -10,14 +10,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import builtin
+import export
+import huggingface
 import sentencepiece
 import torch
 import transformers
 from torch import Tensor, nn
-
-import builtin
-import export
-import huggingface
 
 Pairs = list[list[str]]
 
@@ -111,7 +110,10 @@ def builtin_verdict(critic: builtin.Critic, ids: list[list[int]]) -> dict[str, A
 
 def check_runs_elsewhere(path: Path) -> None:
     """Run an exported model on the meta device, where any tensor that is tied to the CPU is an error, as on a GPU."""
-    module = torch.jit.load(path).to("meta")
+    module = torch.jit.load(path)
+    for part in module.modules():
+        for name, tensor in [*part.named_parameters(recurse=False), *part.named_buffers(recurse=False)]:
+            setattr(part, name, tensor.to("meta"))
     ids = torch.ones(3, 5, dtype=torch.long, device="meta")
     with torch.jit.optimized_execution(False):
         losses = module(module.embeddings[ids], ids, ids, ids)

@@ -1,5 +1,6 @@
 """A Hugging Face encoder-decoder model as a critic."""
 
+import io
 import json
 import warnings
 from typing import Any
@@ -28,9 +29,9 @@ class Critic(nn.Module):
     def forward(self, source: Tensor, source_mask: Tensor, target: Tensor, target_mask: Tensor) -> Tensor:
         start = torch.full_like(target[:, :1], self.model.config.decoder_start_token_id)
         # The library passes four-dimensional masks on as they are. Its own way of building them cannot be traced.
-        padding = (1 - source_mask[:, None, None, :]) * -1e4
+        padding = (source_mask[:, None, None, :] == 0).float() * -1e4
         position = torch.ones_like(target[0]).cumsum(0)
-        future = (position[None, :] > position[:, None])[None, None] * -1e4
+        future = (position[None, :] > position[:, None])[None, None].float() * -1e4
         memory = self.model.get_encoder()(inputs_embeds=source, attention_mask=padding)
         logits = self.model(
             encoder_outputs=memory,
@@ -58,22 +59,21 @@ def vocabulary(tokenizer: Any, target: bool) -> dict[str, Any]:
     def encode(text: str) -> list[int]:
         return list(tokenizer(**{"text_target" if target else "text": text})["input_ids"])
 
-    if target and getattr(tokenizer, "separate_vocabs", False):
-        ids = tokenizer.target_encoder
-    else:
-        ids = tokenizer.get_vocab()
+    separate = target and getattr(tokenizer, "separate_vocabs", False)
+    ids = tokenizer.target_encoder if separate else tokenizer.get_vocab()
     method, scores, byte_fallback = piece_scores(tokenizer, target)
     byte_ids = [ids[f"<0x{byte:02X}>"] for byte in range(256)] if byte_fallback else []
     reserved = {*tokenizer.all_special_ids, *byte_ids}
-    pieces = [""] * (max(ids.values()) + 1)
+    marks, sample = encode(""), encode("a")
+    pieces = [""] * (max(*ids.values(), *marks) + 1)
     for piece in scores.keys() & ids.keys():
         if ids[piece] not in reserved:
             pieces[ids[piece]] = piece
 
-    marks, sample = encode(""), encode("a")
-    before = next(i for i, (mark, token) in enumerate(zip([*marks, None], sample)) if mark != token)
+    before = next(i for i, (mark, token) in enumerate(zip([*marks, None], sample, strict=False)) if mark != token)
     return {
         "method": method,
+        "verbatim": encode("\N{FULLWIDTH LATIN SMALL LETTER A}") != sample,
         "pieces": pieces,
         "scores": [scores.get(piece, 0.0) for piece in pieces],
         "unknown": tokenizer.unk_token_id,
@@ -112,7 +112,7 @@ def sample_batch(critic: Critic, lengths: list[tuple[int, int]]) -> tuple[Tensor
     generator = torch.Generator().manual_seed(len(lengths))
     tokens = min(100, len(critic.get_buffer("embeddings")))
     batch: list[Tensor] = []
-    for side in zip(*lengths):
+    for side in zip(*lengths, strict=True):
         mask = (torch.arange(max(side)) < torch.tensor(side)[:, None]).long()
         batch += [torch.randint(4, tokens, mask.shape, generator=generator) * mask, mask]
     return batch[0], batch[1], batch[2], batch[3]
@@ -139,6 +139,8 @@ def trace(critic: Critic) -> torch.jit.ScriptModule:
         warnings.simplefilter("ignore", torch.jit.TracerWarning)
         traced: torch.jit.ScriptModule = torch.jit.trace(critic, (table[source], *rest), check_trace=False)
     follow_input_device(traced)
+    # Saving can change the types of constants, so it is the saved form that must be checked.
+    traced = torch.jit.load(io.BytesIO(traced.save_to_buffer()))
 
     lengths = [(3, 9), (12, 2), (6, 6)]
     source, source_mask, target, target_mask = sample_batch(critic, lengths)
@@ -159,7 +161,7 @@ def export(name: str, source_lang: str | None, target_lang: str | None) -> tuple
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, **languages)
     if hasattr(tokenizer, "src_lang") and len(languages) < 2:
         raise ValueError(f"{name} is multilingual: give --source-lang and --target-lang")
-    manifest = {
+    manifest: dict[str, Any] = {
         "max_tokens": getattr(config, "max_position_embeddings", 512),
         # T5's activations overflow float16.
         "gpu_precision": "bfloat16" if "t5" in config.model_type else "float16",
