@@ -20,7 +20,7 @@ func copyStage() pipeline.Spec {
 	}, copyOptions{}, func(o copyOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
 		fields, _ := setup.Fields()
 		setup.Add(o.To, fieldNamed(fields, string(o.From)).Type)
-		return pipeline.Map{Start: copying(string(o.From), o.To)}, nil
+		return pipeline.Map{Start: copying(string(o.From), o.To), Undo: copying(o.To, string(o.From))}, nil
 	})
 }
 

@@ -14,6 +14,8 @@ func commands(catalogue pipeline.Catalogue) []*cli.Command {
 		initCommand(),
 		applyCommand(catalogue),
 		learnCommand(catalogue),
+		encodeCommand(catalogue),
+		decodeCommand(catalogue),
 		catCommand(),
 		statsCommand(),
 		stagesCommand(catalogue),

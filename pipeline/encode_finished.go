@@ -1,0 +1,89 @@
+package pipeline
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/corpus/corpus/internal/store"
+)
+
+// finishedRun is what a work folder keeps of its last run. It is only read, and needs no lock.
+type finishedRun struct {
+	Record
+	target Target
+	folder string
+}
+
+func openFinished(file *File, target Target) (*finishedRun, error) {
+	r := &finishedRun{target: target, folder: file.Workdir()}
+	path := filepath.Join(r.folder, store.RecordName)
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, target.refuse("there is no run in %s; run the pipeline first, and give the same --set here", r.folder)
+	} else if err != nil {
+		return nil, err
+	}
+	switch err := json.Unmarshal(content, &r.Record); {
+	case r.Format > recordFormat:
+		return nil, target.refuse("%s has format %d, from a newer version of corpus; this one reads format %d", path, r.Format, recordFormat)
+	case err != nil:
+		return nil, target.refuse("%s is damaged (%v); run the pipeline again", path, err)
+	case r.Status != "finished":
+		return nil, target.refuse("the last run in %s has not finished (its status is %s); `corpus run` resumes it", r.folder, r.Status)
+	}
+	return r, nil
+}
+
+// compare refuses a flow whose stages, or the files that they read, are not those of the run.
+func (r *finishedRun) compare(ctx context.Context, f *flow, options Options) error {
+	advice := "run the pipeline again, or give the same --set as the run had"
+	if path, _ := filepath.Abs(r.target.Path); path != r.Pipeline {
+		advice = fmt.Sprintf("the last run in %s was of %s", r.folder, r.Pipeline)
+	}
+	var recorded []ComponentRecord
+	if f.number <= len(r.Flows) {
+		recorded = slices.DeleteFunc(slices.Clone(r.Flows[f.number-1].Components), func(c ComponentRecord) bool { return c.Kind != KindStage })
+	}
+	if !slices.EqualFunc(f.stages, recorded, func(now *component, then ComponentRecord) bool { return now.spec.Name == then.Name }) {
+		return r.target.refuse("the stages of flow %d have changed since the run; %s", f.number, advice)
+	}
+	scanner := &flowRun{run: &run{Options: options, sizes: defaultSizes}, flow: f}
+	if err := scanner.scan(ctx); err != nil {
+		return err
+	}
+	for i, stage := range f.stages {
+		if stage.sign(scanner.scanned); stage.signature == recorded[i].Signature {
+			continue
+		}
+		option, what := "", "the seed, or the version of "+stage.spec.Name+" or of a program that it uses,"
+		for _, file := range stage.files() {
+			if now := scanner.scanned[file]; !slices.Contains(r.Flows[f.number-1].Inputs, FileRecord{string(file), now.size, now.digest}) {
+				what = string(file)
+			}
+		}
+		for _, field := range slices.Backward(stage.fields()) {
+			if store.Key(plainValue(field.value)) != store.Key(recorded[i].Options[field.name]) {
+				option, what = field.name, "option "+field.name+" of "+stage.spec.Name
+			}
+		}
+		return Findings{stage.finding(option, what+" has changed since the run; "+advice)}
+	}
+	return nil
+}
+
+// model returns what an operation learnt, if the file is still as the run wrote it.
+func (r *finishedRun) model(ctx context.Context, f *flow, op *operation) ([]byte, error) {
+	path := filepath.Join(r.folder, f.modelName(op))
+	for _, output := range r.Flows[f.number-1].Outputs {
+		if output.Path == path && (store.File{Size: output.Size, Digest: output.Digest}).IsAt(ctx, path) {
+			return os.ReadFile(path)
+		}
+	}
+	return nil, r.target.refuse("%s, the model that %s learnt, is missing or has changed; run the pipeline again", path, op.owner.spec.Name)
+}
