@@ -84,7 +84,8 @@ func (s *Search) newTrial(d *dealer) *trial {
 func (t *trial) openPlace(place int, unguided *templates.Sentence) {
 	g, hand := t.generator, []int32{t.deal.terms[place]}
 	t.termAt, t.modifierAt = append(t.termAt, -1), append(t.modifierAt, -1)
-	if t.deal.pinned>>place&1 == 0 {
+	pinned := t.deal.pinned>>place&1 != 0
+	if !pinned {
 		const triesForEachCandidate = 8
 		deck := t.deal.shape.pools[place].deck
 		others := slices.Delete(slices.Clone(t.deal.terms), place, place+1)
@@ -112,8 +113,11 @@ func (t *trial) openPlace(place int, unguided *templates.Sentence) {
 			start = k + 1
 		}
 	}
-	t.modifierAt[place] = t.open(Modifiers, texts)
-	t.positions[t.modifierAt[place]].start = start
+	// A critic likes an easy adjective on every term, so a pinned term that has none stays bare.
+	if start > 0 || !pinned {
+		t.modifierAt[place] = t.open(Modifiers, texts)
+		t.positions[t.modifierAt[place]].start = start
+	}
 }
 
 // openOrders offers the arrangements of the movable parts, and the rotations of each list.

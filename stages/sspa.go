@@ -12,8 +12,8 @@ import (
 )
 
 type sspaOptions struct {
-	Frames pipeline.Input `yaml:"frames" required:"true" help:"The paired sentence frames, in YAML."`
-	Terms  pipeline.Input `yaml:"terms" required:"true" help:"The term table: CSV, TSV or .xlsx."`
+	Frames pipeline.Input  `yaml:"frames" required:"true" help:"The paired sentence frames, in YAML."`
+	Terms  pipeline.Inputs `yaml:"terms" required:"true" help:"The term table, or several: CSV, TSV or .xlsx."`
 	termTableOptions
 	Rows     *int64          `yaml:"rows" min:"0" help:"How many pairs to make. With lists, the default is all that they give."`
 	EOT      []string        `yaml:"eot" choices:"particles,modifiers,order" help:"The transformations that vary the wording."`
@@ -45,7 +45,7 @@ type rowSource func(ctx context.Context, first, end int64, rows *pipeline.Rows) 
 
 func buildSSPA(o sspaOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
 	frames, framesErr := templates.Load(string(o.Frames))
-	terms, termsErr := o.loadTerms(o.Terms, setup)
+	terms, termsErr := o.loadAllTerms(o.Terms, setup)
 	if err := joinFindings(framesErr, termsErr); err != nil {
 		return pipeline.Reader{}, err
 	}
@@ -58,7 +58,7 @@ func buildSSPA(o sspaOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
 		count = *o.Rows
 	}
 	if err := generator.Check(count); err != nil {
-		return pipeline.Reader{}, setup.Errorf("rows", "%v (%s, %s)", err, o.Frames, o.Terms)
+		return pipeline.Reader{}, setup.Errorf("rows", "%v (%s, %s)", err, o.Frames, terms.File)
 	}
 	for _, field := range sspaFields(o.Critic != "") {
 		setup.Add(field.Name, field.Type)

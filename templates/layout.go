@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/corpus/corpus/tibetan"
 )
@@ -60,11 +61,7 @@ func (s *Shape) layOutTibetan(nodes []node, v variant, places map[*slot][]int) e
 		if err := s.checkHosts(pieces); err != nil {
 			return err
 		}
-		for i := range len(pieces) - 1 {
-			if pieces[i].Kind == ShadPiece {
-				pieces[i].Text += " "
-			}
-		}
+		spaceShads(pieces)
 	}
 	for _, group := range s.Swaps {
 		if slices.ContainsFunc(group, func(place int) bool { return s.Places[place].BeforeParticle }) {
@@ -74,6 +71,19 @@ func (s *Shape) layOutTibetan(nodes []node, v variant, places map[*slot][]int) e
 		}
 	}
 	return nil
+}
+
+// spaceShads puts a space after a single shad within the sentence, and none at its end.
+func spaceShads(pieces []Piece) {
+	for i := range pieces {
+		switch piece := &pieces[i]; {
+		case piece.Kind != ShadPiece:
+		case i == len(pieces)-1:
+			piece.Text = strings.TrimRight(piece.Text, " ")
+		case i > 0 && piece.Text == "":
+			piece.Text = " "
+		}
+	}
 }
 
 func (l *layout) add(nodes []node) error {

@@ -25,15 +25,15 @@ func (m *Modifier) Text() (bo, en string) { return m.bo, m.en }
 func builtInModifiers(category string) string {
 	switch category {
 	case "disease", "diseases", "illness", "dis":
-		return "ཚབས་ཆེན=severe ཡུན་རིང=chronic གློ་བུར་བ=acute"
+		return "ཚབས་ཆེན=severe ཡུན་རིང=chronic གློ་བུར་བ=sudden མི་བཟད་པ=unbearable"
 	case "symptom", "symptoms", "sym":
-		return "དྲག་པོ=severe ཆུང་ངུ=slight རྒྱུན་མ=persistent"
+		return "དྲག་པོ=intense ཆུང་ངུ=slight གློ་བུར་བ=sudden མི་བཟད་པ=unbearable"
 	case "medicinal", "medicine", "medicines", "drug", "herb", "med":
-		return "བཟང་པོ=excellent གཙང་མ=pure གསར་པ=fresh"
+		return "བཟང་པོ=excellent གཙང་མ=pure གསར་པ=fresh རིན་པོ་ཆེ=precious"
 	case "food", "foods":
 		return "གསར་པ=fresh དྲོན་མོ=warm གྲང་མོ=cold"
 	case "body", "organ":
-		return "ཞན་པོ=weak ཉམས་པ=impaired"
+		return "ཞན་པ=weak ཉམས་པ=impaired"
 	case "therapy", "treatment":
 		return "འཇམ་པོ=gentle དྲག་པོ=strong"
 	}

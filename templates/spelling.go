@@ -70,6 +70,7 @@ func isLayout(r rune) bool { return r == '་' || unicode.IsSpace(r) }
 
 // text cuts plain text at its shads, its synonyms and the particles that follow an open position.
 func (s *speller) text(spelt []node, text string) []node {
+	whole := text
 	attached := true // no space or tsek parts the text from what came before
 	for {
 		trimmed := strings.TrimLeftFunc(text, isLayout)
@@ -80,7 +81,7 @@ func (s *speller) text(spelt []node, text string) []node {
 		var next node
 		var length int
 		if strings.HasPrefix(text, tibetan.Shad) {
-			next, length = stop(text)
+			next, length = stop(text, strings.HasSuffix(whole[:len(whole)-len(text)], "ག "))
 			s.open = false
 		} else if family, end, ok := s.speltParticle(text, attached); ok {
 			next, length = s.particle(option{family: family}), end
@@ -95,9 +96,13 @@ func (s *speller) text(spelt []node, text string) []node {
 }
 
 // stop reads the shads at the start of text. The realiser writes the first, and the piece holds the others.
-func stop(text string) (node, int) {
+// swallowed says that the frame has "ག །", where the ག already stands for the first.
+func stop(text string, swallowed bool) (node, int) {
 	length := len(text) - len(strings.TrimLeft(text, tibetan.Shad+" "))
-	rest := strings.TrimRight(text[len(tibetan.Shad):length], " ")
+	rest := text[len(tibetan.Shad):length]
+	if swallowed {
+		rest = " " + text[:length]
+	}
 	return node{kind: pieceNode, piece: Piece{Kind: ShadPiece, Text: rest}}, length
 }
 

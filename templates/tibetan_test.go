@@ -21,6 +21,7 @@ func TestTibetanFollowsItsTerms(t *testing.T) {
 		{"[S_Body] ནོ།", "heart", "སྙིང་ངོ་།"},
 		{"[S_Body] གྱུར <final>།", "heart", "སྙིང་གྱུར་ཏོ།"},
 		{"[S_Body]། ཕན། །", "blood", "ཁྲག ཕན། །"},
+		{"།ཆོག །[S_Body] ནོ། །ཕན། ", "heart", "།ཆོག །སྙིང་ངོ་། །ཕན།"},
 		{"ཕན།[S_Body]་།", "heart", "ཕན། སྙིང་།"},
 		{`[S_Body] \དུ་མ`, "blood", "ཁྲག་དུ་མ"},
 		{`\[༡\] [S_Body]`, "blood", "[༡] ཁྲག"},

@@ -50,6 +50,15 @@ func main() {
 	flag.Float64Var(&settings.Decay, "decay", settings.Decay, "λ₂")
 	flag.Float64Var(&settings.Bound, "bound", settings.Bound, "the first bound on δ")
 	flag.Float64Var(&settings.SourceGradient, "source-gradient", settings.SourceGradient, "the weight of the straight-through gradient")
+	flag.Func("eot", "the transformations, parted by commas (default all)", func(names string) error {
+		s.options.Transforms = 0
+		for _, transform := range []sspa.Transforms{sspa.Particles, sspa.Modifiers, sspa.Order} {
+			if slices.Contains(strings.Split(names, ","), transform.Names()[0]) {
+				s.options.Transforms |= transform
+			}
+		}
+		return nil
+	})
 	flag.Parse()
 
 	var errs [5]error
@@ -101,8 +110,8 @@ func (s *study) run(ctx context.Context, settings sspa.SearchOptions, variants [
 	if err != nil {
 		return err
 	}
-	fmt.Println("| pairs | critic's loss | judge's loss | the same terms dealt again | change | change, by token | style: reference | style: held out | least share of a term's count | passes | ms a pair |")
-	fmt.Println("|---|---|---|---|---|---|---|---|---|---|---|")
+	fmt.Println("| pairs | critic's loss | judge's loss | the same terms dealt again | change | change, by token | style: reference | style: held out | least share of a term's count | modifiers | passes | ms a pair |")
+	fmt.Println("|---|---|---|---|---|---|---|---|---|---|---|---|")
 	if err := s.report(ctx, "unguided", outcome{pairs: unguided}, unguided); err != nil {
 		return err
 	}
@@ -134,8 +143,9 @@ func (s *study) report(ctx context.Context, name string, found outcome, unguided
 	if err := errors.Join(ownErr, judgedErr, matchedErr, checkDistinct(found.pairs)); err != nil {
 		return err
 	}
-	fmt.Printf("| %s | %.3f | %.3f | %.3f | %+.1f%% | %+.1f%% | %.4f | %.4f | %.2f | %.1f | %.1f |\n", name, own.byPair, judged.byPair, matched.byPair,
+	fmt.Printf("| %s | %.3f | %.3f | %.3f | %+.1f%% | %+.1f%% | %.4f | %.4f | %.2f | %.2f | %.1f | %.1f |\n", name, own.byPair, judged.byPair, matched.byPair,
 		100*(judged.byPair/matched.byPair-1), 100*(judged.byToken/matched.byToken-1),
-		style(found.pairs, s.reference), style(found.pairs, s.held), leastShare(found.pairs, unguided), found.passes, found.milliseconds)
+		style(found.pairs, s.reference), style(found.pairs, s.held), leastShare(found.pairs, unguided), modifiersInAPair(found.pairs),
+		found.passes, found.milliseconds)
 	return nil
 }

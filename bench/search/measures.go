@@ -95,3 +95,10 @@ func bagOf(text string) map[string]float64 {
 	}
 	return bag
 }
+
+func modifiersInAPair(pairs []pair) (mean float64) {
+	for _, p := range pairs {
+		mean += float64(p.modifiers) / float64(len(pairs))
+	}
+	return mean
+}

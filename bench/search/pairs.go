@@ -21,10 +21,17 @@ import (
 type pair struct {
 	bo, en, frame string
 	terms         []*terminology.Term
+	modifiers     int
 }
 
 func pairOf(row *sspa.Row) pair {
-	return pair{string(row.Tibetan), string(row.English), row.Sentence.Shape.Frame.ID, slices.Clone(row.Sentence.Terms)}
+	p := pair{bo: string(row.Tibetan), en: string(row.English), frame: row.Sentence.Shape.Frame.ID, terms: slices.Clone(row.Sentence.Terms)}
+	for _, modifier := range row.Sentence.Modifiers {
+		if modifier != nil {
+			p.modifiers++
+		}
+	}
+	return p
 }
 
 // An outcome is a search's pairs, with its passes and wall time for each.
