@@ -45,14 +45,7 @@ func (t *Tibetan) Append(dst, text []byte) []byte {
 	if t.tagger == nil {
 		t.tagger = t.model.NewTagger()
 	}
-	t.terms = t.terms[:0]
-	for from := 0; t.NextTerm != nil; {
-		start, end, ok := t.NextTerm(text, from)
-		if !ok || end <= from {
-			break
-		}
-		t.terms, from = append(t.terms, tagger.Span{Start: start, End: end}), end
-	}
+	t.terms = tagger.NextTerm(t.NextTerm).Append(t.terms[:0], text)
 	t.words = t.tagger.Tag(t.words[:0], text, t.terms)
 	return tagger.AppendSpaced(dst, text, t.words)
 }

@@ -13,7 +13,7 @@ type refereeOptions struct {
 	Columns    pipeline.Columns `yaml:"columns" required:"true" help:"The Tibetan columns to judge."`
 	Action     string           `yaml:"action" choices:"annotate,filter,repair" help:"Add the verdict in a column COLUMN_verdict, reject rows with a fault, or replace wrong particle forms."`
 	Confidence float64          `yaml:"confidence" min:"0" max:"1" help:"The probability above which a fault of case, constituent or order is reported. At 1, only particle forms are judged."`
-	Model      pipeline.Input   `yaml:"model" help:"A model from corpus learn tibetan, in place of the built-in one."`
+	taggerOptions
 }
 
 func refereeStage() pipeline.Spec {
@@ -32,6 +32,10 @@ func refereeStage() pipeline.Spec {
 			}
 			model = func() *referee.Model { return own }
 		}
+		nextTerm, err := o.termFinder(setup)
+		if err != nil {
+			return nil, err
+		}
 		if o.Action == "annotate" {
 			for _, column := range o.Columns {
 				setup.Add(column+"_verdict", pipeline.Text)
@@ -39,7 +43,7 @@ func refereeStage() pipeline.Spec {
 		}
 		return pipeline.Map{TrainOnly: o.Action == "filter", Start: func() (pipeline.Process, error) {
 			judge := model().NewReferee()
-			judge.Confidence = o.Confidence
+			judge.Confidence, judge.NextTerm = o.Confidence, nextTerm
 			return func(ctx context.Context, batch *pipeline.Batch) error {
 				for _, column := range o.Columns {
 					o.act(judge, batch, column)

@@ -14,8 +14,13 @@ type tibetanWordsOptions struct {
 	Columns pipeline.Columns `yaml:"columns" required:"true" help:"The columns to segment."`
 	Unit    string           `yaml:"unit" choices:"words,syllables" help:"What the spaces separate."`
 	Tags    bool             `yaml:"tags" help:"Add a column COLUMN_tags with each word's part of speech and case, such as NOUN or ADP:Gen."`
-	Model   pipeline.Input   `yaml:"model" help:"A model from corpus learn tibetan, in place of the built-in one."`
-	Terms   pipeline.Input   `yaml:"terms" help:"A term table. Its Tibetan terms stay whole."`
+	taggerOptions
+}
+
+// taggerOptions are for the stages that use the Tibetan model.
+type taggerOptions struct {
+	Model pipeline.Input `yaml:"model" help:"A model from corpus learn tibetan, in place of the built-in one."`
+	Terms pipeline.Input `yaml:"terms" help:"A term table. Its Tibetan terms are taken as whole words."`
 	termTableOptions
 }
 
@@ -57,18 +62,23 @@ func (o tibetanWordsOptions) segmenter(setup *pipeline.Setup) (segmenter *segmen
 			return nil, err
 		}
 	}
-	if o.Terms != "" {
-		table, err := o.loadTerms(o.Terms, setup, "bo")
-		if err != nil {
-			return nil, err
-		}
-		matcher := table.Matcher("bo")
-		segmenter.NextTerm = func(text []byte, from int) (start, end int, ok bool) {
-			match, ok := matcher.Next(text, from)
-			return match.Start, match.End, ok
-		}
+	segmenter.NextTerm, err = o.termFinder(setup)
+	return segmenter, err
+}
+
+func (o taggerOptions) termFinder(setup *pipeline.Setup) (tagger.NextTerm, error) {
+	if o.Terms == "" {
+		return nil, nil
 	}
-	return segmenter, nil
+	table, err := o.loadTerms(o.Terms, setup, "bo")
+	if err != nil {
+		return nil, err
+	}
+	matcher := table.Matcher("bo")
+	return func(text []byte, from int) (start, end int, ok bool) {
+		match, ok := matcher.Next(text, from)
+		return match.Start, match.End, ok
+	}, nil
 }
 
 // readTibetanModel is parseInput for the option model, whose file is not text.

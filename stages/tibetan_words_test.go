@@ -10,7 +10,7 @@ import (
 )
 
 func TestTibetanAndRefereeAsFilters(t *testing.T) {
-	terms := testkit.Write(t, t.TempDir(), "terms.csv", "bo,category\nརྒྱལ་པོའི་ཁང་པ།,place\n")
+	terms := testkit.Write(t, t.TempDir(), "terms.csv", "bo,category\nརྒྱལ་པོའི་ཁང་པ།,place\nམ་ཏུ་ལུང་ཀ,medicinal\nལོ,time\n")
 	const text, faulty = "རྒྱལ་པོའི་ཁང་པར་སོང་།\n\nsee 4\n", "སྨན་ཀྱི་ནུས་པ།\n\nsee 4\n"
 	for _, c := range []struct{ stage, flag, input, want string }{
 		{"tibetan", "unit=words", text, "རྒྱལ་པོ འི་ ཁང་པ ར་ སོང་ །\n\nsee 4\n"},
@@ -18,6 +18,7 @@ func TestTibetanAndRefereeAsFilters(t *testing.T) {
 		{"tibetan", "tags=true", text, "NOUN ADP:Gen NOUN ADP:Ter VERB PUNCT\n\nX NUM\n"},
 		{"tibetan", "terms=" + terms, text, "རྒྱལ་པོའི་ཁང་པ ར་ སོང་ །\n\nsee 4\n"},
 		{"referee", "action=annotate", faulty, "particle_form 2 ཀྱི གྱི\nok\nok\n"},
+		{"referee", "terms=" + terms, "མ་ཏུ་ལུང་ཀས་ནད་སེལ་ལོ།\nབདག་གིས་ཆོས་ཐོས་ལོ།", "ok\nparticle_form 5 ལོ སོ\n"},
 		{"referee", "action=filter", faulty, "\nsee 4\n"},
 		{"referee", "action=repair", faulty, "སྨན་གྱི་ནུས་པ།\n\nsee 4\n"},
 	} {

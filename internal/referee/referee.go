@@ -10,6 +10,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/corpus/corpus/internal/bilstm"
@@ -71,12 +72,16 @@ type Referee struct {
 	// Confidence is the probability above which a structural fault is reported.
 	// At 1, only particle forms are judged.
 	Confidence float64
+	// NextTerm finds names and terms, which the treebank may lack. No fault is
+	// found inside one of several syllables.
+	NextTerm tagger.NextTerm
 
 	encoder *tagger.Encoder
 	pass    *bilstm.Pass
 	scan    tagger.Scan
 	batch   bilstm.Batch
 	host    []byte
+	terms   []tagger.Span
 	slips   []slip
 	suspect [structuralFaults]suspicion
 }
@@ -132,6 +137,10 @@ func (r *Referee) AppendRepaired(dst, text []byte) (out []byte, repairs int) {
 
 func (r *Referee) examine(text []byte) {
 	r.scan.Read(text)
+	r.terms = slices.DeleteFunc(r.NextTerm.Append(r.terms[:0], text), func(term tagger.Span) bool {
+		_, end := tibetan.NextSyllable(text, term.Start)
+		return end >= term.End // one syllable, such as སོ "tooth", may be a particle here
+	})
 	r.slips, r.suspect = r.slips[:0], [structuralFaults]suspicion{}
 	for clauses := r.scan.Clauses; len(clauses) > 0; clauses = clauses[r.batch.Sequences():] {
 		r.encoder.Fill(&r.batch, text, clauses)
@@ -155,19 +164,29 @@ func (r *Referee) examineClause(clause []tagger.Piece, scores tensor.Matrix) {
 			continue
 		}
 		row := scores.Row(i)
-		if s, wrong := r.slipAt(clause, i); wrong && s.isParticle(row[particleColumn]) {
+		inTerm, endsTerm := r.termAt(piece)
+		if s, wrong := r.slipAt(clause, i); wrong && !inTerm && s.isParticle(row[particleColumn]) {
 			r.slips = append(r.slips, s)
 		}
-		if mixed {
-			continue
-		}
 		for fault := range r.suspect {
+			if mixed || inTerm && (!endsTerm || MissingCase+Fault(fault) != MissingCase) {
+				continue
+			}
 			s, odds := &r.suspect[fault], math.Exp(float64(row[fault]))
 			if s.odds += odds; odds > s.highest {
 				s.highest, s.start, s.end = odds, piece.Start, syllableEnd(clause, i)
 			}
 		}
 	}
+}
+
+// termAt reports whether a piece lies in a term, and whether it is the term's last.
+func (r *Referee) termAt(piece tagger.Piece) (inside, last bool) {
+	i := sort.Search(len(r.terms), func(i int) bool { return r.terms[i].End > piece.Start })
+	if i == len(r.terms) || r.terms[i].Start > piece.Start {
+		return false, false
+	}
+	return true, piece.End >= r.terms[i].End
 }
 
 // located numbers the verdict's syllable, and widens a structural fault to it.

@@ -16,6 +16,21 @@ type Word struct {
 // Span is a stretch of a line, in bytes.
 type Span struct{ Start, End int }
 
+// NextTerm finds the first term of text that starts at or after byte from.
+type NextTerm func(text []byte, from int) (start, end int, ok bool)
+
+// Append appends the terms of text, in order. A nil NextTerm finds none.
+func (next NextTerm) Append(terms []Span, text []byte) []Span {
+	for from := 0; next != nil; {
+		start, end, ok := next(text, from)
+		if !ok || end <= from {
+			break
+		}
+		terms, from = append(terms, Span{start, end}), end
+	}
+	return terms
+}
+
 // Tagger is one goroutine's handle on a model.
 type Tagger struct {
 	model   *Model
