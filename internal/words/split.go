@@ -3,37 +3,44 @@ package words
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 )
 
 // A splitter finds words 64 bytes at a time, because a loop over single bytes
 // mispredicts a branch at the end of every word.
 type splitter struct {
-	text   []byte
-	bounds []uint32
+	text  []byte
+	spans []span
 }
+
+// A span is where a word starts and ends.
+type span struct{ start, end uint32 }
 
 const padding = "                                                                "
 
-// split returns a copy of line followed by at least a block of spaces, and the
-// start and end of each word in turn.
-func (s *splitter) split(line []byte) (text []byte, bounds []uint32) {
+// split returns a copy of line with padding after it, and its words.
+func (s *splitter) split(line []byte) (text []byte, spans []span) {
 	text = append(append(s.text[:0], line...), padding...)
-	bounds = s.bounds[:0]
-	afterSpace := uint64(1)
+	spans = s.spans[:cap(s.spans)]
+	started, ended, afterSpace := 0, 0, uint64(1)
 	for at := 0; at <= len(line); at += 64 {
+		if len(spans) < started+32 {
+			spans = append(spans, make([]span, 32)...)
+			spans = spans[:cap(spans)]
+		}
 		spaces := spaceBits((*[64]byte)(text[at:]))
-		edges := spaces ^ (spaces<<1 | afterSpace)
+		follows := spaces<<1 | afterSpace
 		afterSpace = spaces >> 63
-		n, found := len(bounds), bits.OnesCount64(edges)
-		bounds = slices.Grow(bounds, found)[:n+found]
-		for i := n; i < len(bounds); i++ {
-			bounds[i] = uint32(at + bits.TrailingZeros64(edges))
-			edges &= edges - 1
+		for starts := follows &^ spaces; starts != 0; starts &= starts - 1 {
+			spans[started].start = uint32(at + bits.TrailingZeros64(starts))
+			started++
+		}
+		for ends := spaces &^ follows; ends != 0; ends &= ends - 1 {
+			spans[ended].end = uint32(at + bits.TrailingZeros64(ends))
+			ended++
 		}
 	}
-	s.text, s.bounds = text, bounds
-	return text, bounds
+	s.text, s.spans = text, spans
+	return text, spans[:ended]
 }
 
 // spaceBits sets bit i where p[i] is a space.

@@ -6,7 +6,10 @@ package words
 import (
 	"bytes"
 	"encoding/binary"
+	"math/rand/v2"
 	"slices"
+
+	"github.com/zeebo/xxh3"
 )
 
 // A Table numbers distinct words from 0, in the order first seen. The zero
@@ -19,8 +22,9 @@ type Table struct {
 	// lookup touches two cache lines. Positions count in units of recordAlign.
 	records   []byte
 	positions []uint32
-	seed      seed
-	line      splitter
+	// seed is random, so that no text collides in every run. Ids never depend on it.
+	seed   uint64
+	finder Finder
 }
 
 const (
@@ -45,6 +49,7 @@ func (t *Table) Word(id uint32) []byte {
 // Reset forgets every word and keeps the memory. It invalidates what Word returned.
 func (t *Table) Reset() {
 	clear(t.slots)
+	clear(t.finder.recent)
 	t.records, t.positions = t.records[:0], t.positions[:0]
 }
 
@@ -53,24 +58,22 @@ func (t *Table) Find(word []byte) (id uint32, ok bool) {
 	if t.slots == nil {
 		return 0, false
 	}
-	return t.probe(word, t.seed.hash(word))
+	return t.probe(word, t.hash(word))
 }
 
 // Intern returns the word's id, adding a copy of the word if it is new.
 func (t *Table) Intern(word []byte) uint32 {
-	t.prepare()
-	hash := t.seed.hash(word)
+	if t.slots == nil {
+		t.slots, t.seed = make([]uint64, minSlots), rand.Uint64()
+	}
+	hash := t.hash(word)
 	if id, ok := t.probe(word, hash); ok {
 		return id
 	}
 	return t.insert(word, hash)
 }
 
-func (t *Table) prepare() {
-	if t.slots == nil {
-		t.slots, t.seed = make([]uint64, minSlots), newSeed()
-	}
-}
+func (t *Table) hash(word []byte) uint32 { return uint32(xxh3.HashSeed(word, t.seed)) }
 
 func (t *Table) probe(word []byte, hash uint32) (id uint32, ok bool) {
 	mask := len(t.slots) - 1
@@ -90,9 +93,8 @@ func (t *Table) probe(word []byte, hash uint32) (id uint32, ok bool) {
 func (t *Table) insert(word []byte, hash uint32) uint32 {
 	id, at := uint32(len(t.positions)), len(t.records)
 	size := (recordHeader + len(word) + recordAlign - 1) &^ (recordAlign - 1)
-	// The spare block lets confirm load whole blocks from the last record.
-	if cap(t.records)-at < size+blockSize {
-		t.records = slices.Grow(t.records, max(size+blockSize, at/2))
+	if cap(t.records)-at < size {
+		t.records = slices.Grow(t.records, max(size, at))
 	}
 	t.records = t.records[:at+size]
 	binary.LittleEndian.PutUint64(t.records[at:], uint64(len(word))<<32|uint64(id))
@@ -106,11 +108,13 @@ func (t *Table) insert(word []byte, hash uint32) uint32 {
 	return id
 }
 
-// grow refills in id order: early words are the frequent ones, and so keep their first slots.
 func (t *Table) grow() {
-	t.slots = make([]uint64, 2*len(t.slots))
-	for id, at := range t.positions[:len(t.positions)-1] {
-		t.place(uint64(t.seed.hash(t.Word(uint32(id))))<<32 | uint64(at+1))
+	old := t.slots
+	t.slots = make([]uint64, 2*len(old))
+	for _, slot := range old {
+		if slot != 0 {
+			t.place(slot)
+		}
 	}
 }
 
