@@ -18,6 +18,7 @@ func commands(catalogue pipeline.Catalogue) []*cli.Command {
 		decodeCommand(catalogue),
 		catCommand(),
 		statsCommand(),
+		scoreCommand(),
 		stagesCommand(catalogue),
 		schemaCommand(catalogue),
 	}
