@@ -2,8 +2,9 @@ package sspa
 
 import "slices"
 
-// markRows is the distance between saved cursors, and so the most rows that are dealt again to reach a row.
-const markRows = 1 << 14
+// markRows returns the distance between saved cursors, and so the most rows that are dealt again to reach a row.
+// It grows with the size of a cursor, which keeps them all under a byte for every few rows.
+func (g *Generator) markRows() int64 { return int64(max(1<<14, 256*len(g.blocks), len(g.terms))) }
 
 // A cursor is all that dealing remembers between two rows.
 type cursor struct {
@@ -90,10 +91,10 @@ func (d *dealer) seek(row int64) *cursor {
 		return &cursor{row: min(row, int64(len(d.listed)))}
 	}
 	d.mutex.Lock()
-	mark := int(row / markRows)
+	mark := int(row / d.markRows())
 	for len(d.marks) <= mark {
 		c := d.marks[len(d.marks)-1].clone()
-		if !d.skipTo(c, c.row+markRows) {
+		if !d.skipTo(c, c.row+d.markRows()) {
 			d.mutex.Unlock()
 			return c
 		}

@@ -63,10 +63,9 @@ func (d *dealer) rows(ctx context.Context, first, end int64, yield func() error)
 // Samples calls yield with the first few rows of each frame.
 func (g *Generator) Samples(count int, yield func(*Row) error) error {
 	d := dealer{Generator: g}
+	c := d.seek(0)
 	for i, f := range g.frames {
-		c := &cursor{}
-		if g.listed == nil {
-			c = g.marks[0].clone()
+		if c.row = 0; g.listed == nil {
 			c.frames = schedule{{weight: 1, index: i}}
 		}
 		for shown := 0; shown < count && d.advance(c); {

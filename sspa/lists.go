@@ -1,7 +1,6 @@
 package sspa
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -32,17 +31,19 @@ type listedRow struct {
 func (g *Generator) Listed() int64 { return int64(len(g.listed)) }
 
 func (g *Generator) fillLists() error {
+	const reasonsShown = 5
 	var faults yamlfile.Findings
 	taken := map[string]bool{}
 	for _, list := range g.options.Lists {
-		var reason error
-		filled := false
+		var reasons []string
 		for _, f := range g.frames {
-			err := g.fillList(f, list, taken)
-			reason, filled = cmp.Or(reason, err), filled || err == nil
+			if err := g.fillList(f, list, taken); err != nil {
+				reasons = append(reasons, err.Error())
+			}
 		}
-		if !filled {
-			faults = append(faults, yamlfile.Finding{File: list.File, Line: list.Line, Column: 1, Message: "no frame can hold this list: " + reason.Error()})
+		if len(reasons) == len(g.frames) {
+			message := "no frame can hold this list: " + strings.Join(reasons[:min(len(reasons), reasonsShown)], "; ")
+			faults = append(faults, yamlfile.Finding{File: list.File, Line: list.Line, Column: 1, Message: message})
 		}
 	}
 	if err := faults.Err(); err != nil {

@@ -19,12 +19,12 @@ func agree(words []word, shape *Shape) ([]word, error) {
 		if g.phrases[len(g.phrases)-1].compound {
 			continue
 		}
-		if t.startsClause(g.start()) && !t.continuesList(g) {
+		if t.startsClause(g.start()) && !t.continuesList(g) || t.followsOpeningPhrase(g) {
 			t.agreeWithSubject(g.end(), t.places(g))
 		} else {
 			t.agreeWithComplement(g)
 		}
-		t.agreeInRelativeClause(g)
+		t.agreeInRelativeClause(g.end(), t.places(g))
 	}
 	for i := range t {
 		if t[i].role != agreeing {
@@ -52,6 +52,25 @@ func agree(words []word, shape *Shape) ([]word, error) {
 // continuesList reports whether a group ends a list that plain words began, as in "cures fever and [X]".
 func (t text) continuesList(g group) bool {
 	return listed("and or", t.key(g.start()-1)) && !t.isVerb(t.skipAdverbs(g.end()))
+}
+
+// followsOpeningPhrase reports whether a group is the subject in "For [X] [Y] is best", which has no comma.
+func (t text) followsOpeningPhrase(g group) bool {
+	first := g.start()
+	for !t.startsClause(first) {
+		first--
+	}
+	return listed(prepositions, t.key(first)) && !listed(prepositions, t.key(g.start()-1)) && t.isVerb(t.skipAdverbs(g.end()))
+}
+
+// standsForSubject reports whether word i is an "it" or "they" that refers back, unlike that of "it is best to".
+func (t text) standsForSubject(i int) bool {
+	for j := i; j < len(t) && !t[j].isPunctuation(); j++ {
+		if listed("to that said", t.key(j)) && j <= i+3 {
+			return false
+		}
+	}
+	return paired(subjectPronouns, t.key(i))
 }
 
 // controller returns the group that a mark with no named slot agrees with: the last subject before it, or else the nearest group.
@@ -102,6 +121,11 @@ func (t text) agreeWithSubject(from int, subject []int) {
 			continue
 		}
 		next := t.skipAdverbs(i + 1)
+		if t.key(i) != "," && t.standsForSubject(next) {
+			t.agreeFrom(subjectPronouns, next, subject)
+			t.agreeWithSubject(next+1, subject)
+			return
+		}
 		one, many, found := presentForms(t.key(next), t.isTerm(next+1))
 		if found && third == (t.key(next) == one) && t.key(next+1) != "of" {
 			t.makeAgree(next, one, many, subject)
@@ -141,8 +165,7 @@ func (t text) mainVerb(from int) int {
 }
 
 // agreeInRelativeClause handles "[X], which is …".
-func (t text) agreeInRelativeClause(g group) {
-	at := g.end()
+func (t text) agreeInRelativeClause(at int, with []int) {
 	if t.key(at) == "," {
 		at++
 	}
@@ -151,7 +174,7 @@ func (t text) agreeInRelativeClause(g group) {
 	}
 	at = t.skipAdverbs(at + 1)
 	if one, many, found := presentForms(t.key(at), true); found {
-		t.makeAgree(at, one, many, t.places(g))
+		t.makeAgree(at, one, many, with)
 	}
 }
 
@@ -179,15 +202,18 @@ func (t text) agreeWithComplement(g group) {
 	case alone && t.key(start) == "what":
 		t.agreeFrom(auxiliaries, verb, with)
 	case !paired(beForms, t.key(verb)):
-	case alone && (t.key(start) == "there" || t.agreeFrom(agreeingDeterminers, start, with)), t.agreeSubjectNoun(start, verb, with):
+	case listed(singularDeterminers, t.key(start)) && len(g.phrases) == 1:
+		t[g.phrases[0].head].prefer(singular)
+	case t.key(verb-1) == "there", alone && t.agreeFrom(agreeingDeterminers, start, with), t.agreeSubjectNoun(start, verb, with):
 		t.agreeFrom(beForms, verb, with)
 	}
 }
 
-// startsSubject is startsClause for a search from the right, which must pass the "and" and commas between terms.
+// startsSubject is startsClause for a search from the right, which must pass the "and" and commas between terms, and a relative "that".
 func (t text) startsSubject(i int) bool {
 	betweenTerms := t.isTerm(i) && (t.isTerm(i-2) || t.key(i-2) == "," && t.isTerm(i-3)) || listed("and or", t.key(i))
-	return i <= 0 || t.startsClause(i) && !betweenTerms
+	inRelative := t.key(i-1) == "that" && t.isVerb(i)
+	return i <= 0 || t.startsClause(i) && !betweenTerms && !inRelative
 }
 
 // agreeSubjectNoun makes the noun of a subject such as "the main sign of …" agree, and reports whether there is one.
@@ -213,5 +239,6 @@ func (t text) agreeSubjectNoun(start, verb int, with []int) bool {
 		t[noun].text = english.Article(one) + " " + one
 	}
 	t.agreeFrom(agreeingDeterminers, start, with)
+	t.agreeInRelativeClause(noun+1, with)
 	return true
 }

@@ -42,7 +42,7 @@ func (t text) isDeterminer(i int) bool {
 // isVerb reports whether word i is a verb that has a subject.
 func (t text) isVerb(i int) bool {
 	_, _, found := presentForms(t.key(i), false)
-	return listed(modals, t.key(i)) || found && (paired(auxiliaries, t.key(i)) || !t.isDeterminer(i-1)) &&
+	return listed(modals, t.key(i)) || found && (paired(auxiliaries, t.key(i)) || t.key(i-1) == "that" || !t.isDeterminer(i-1)) &&
 		!listed(prepositions, t.key(i-1)) && !listed(modals, t.key(i-1))
 }
 
@@ -170,9 +170,10 @@ func (t text) fitDeterminers(g group, shape *Shape) (bare []phrase) {
 			if !shared && term.number != asIs && t.takesArticle(p) {
 				bare = append(bare, p)
 			}
+		case len(g.phrases) > 1 && listed(correlatives, first.key):
 		case listed(singularDeterminers, first.key):
 			term.prefer(singular)
-		case listed(pluralDeterminers, first.key) && (first.key != "both" || len(g.phrases) == 1):
+		case listed(pluralDeterminers, first.key):
 			term.prefer(plural)
 		case first.role == agreeing && first.with == nil:
 			first.with = []int{term.place}
@@ -180,7 +181,7 @@ func (t text) fitDeterminers(g group, shape *Shape) (bare []phrase) {
 			t.agreeFrom(agreeingDeterminers, p.start, []int{term.place})
 		}
 		if p.determined {
-			shared = !indefinite && !listed("both either neither", first.key)
+			shared = !indefinite && !listed(correlatives, first.key)
 		}
 	}
 	return bare

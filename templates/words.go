@@ -8,6 +8,7 @@ const (
 		"except for from in inside into like near of off on onto over per through throughout to toward towards under until upon with within without"
 	subordinators = "although because if once since so that though unless when whenever where whereas whether while"
 	conjunctions  = "and but or nor"
+	correlatives  = "both either neither"
 	modals        = "can cannot can't could may might must shall should will won't would did had"
 	relatives     = "which who that"
 	pronouns      = "he i it she they we you one there"
@@ -35,6 +36,7 @@ const (
 
 	// Each of these is a singular and its plural.
 	agreeingDeterminers = "this/these that/those"
+	subjectPronouns     = "it/they"
 	beForms             = "is/are was/were isn't/aren't wasn't/weren't"
 	auxiliaries         = beForms + " has/have hasn't/haven't does/do doesn't/don't"
 )
