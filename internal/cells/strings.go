@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"math/bits"
@@ -96,7 +97,11 @@ func Unquote(dst, text []byte) (out, rest []byte, err error) {
 	if len(text) == 0 || text[0] != '"' {
 		return dst, text, errNoString
 	}
-	for text = text[1:]; len(text) > 0; {
+	text = text[1:]
+	if end := bytes.IndexByte(text, '"'); end >= 0 && bytes.IndexByte(text[:end], '\\') < 0 {
+		return append(dst, text[:end]...), text[end+1:], nil
+	}
+	for len(text) > 0 {
 		switch {
 		case text[0] == '"':
 			return dst, text[1:], nil
