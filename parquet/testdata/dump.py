@@ -3,8 +3,8 @@
 import json
 import sys
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
 READERS = {
     "parquet": lambda path: pq.read_table(path, page_checksum_verification=True),

@@ -5,8 +5,8 @@ import decimal
 import sys
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
 TEXT = ["你好", None, "", "null"]
 MOMENT = datetime.datetime(2020, 2, 29, 1, 2, 3, 500000, tzinfo=datetime.UTC)
