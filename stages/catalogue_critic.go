@@ -3,5 +3,5 @@ package stages
 import "github.com/corpus/corpus/pipeline"
 
 func criticSection() pipeline.Catalogue {
-	return pipeline.Section("The critic", criticWriter(), criticStage())
+	return pipeline.Section("The critic", criticWriter(), criticStage(), prealignStage())
 }

@@ -20,16 +20,17 @@ func main() {
 	settings := sspa.DefaultTraining()
 	data := flag.String("data", "../shared/data/bo", "the folder of parallel.tsv.gz, parallel-docs.tsv and parallel-medical.tsv.gz")
 	file := flag.String("critic", ".cache/critic.safetensors", "the critic's file, which is trained unless it exists")
+	prealign := flag.Bool("prealign", false, "measure prealignment against random swaps, and not the critic")
 	flag.IntVar(&settings.Steps, "steps", settings.Steps, "training steps")
 	flag.Uint64Var(&settings.Seed, "seed", settings.Seed, "the training's seed")
 	flag.IntVar(&settings.Workers, "workers", runtime.GOMAXPROCS(0), "cores to use")
 	flag.Parse()
-	if err := run(*data, *file, settings); err != nil {
+	if err := run(*data, *file, settings, *prealign); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(data, file string, settings sspa.Training) error {
+func run(data, file string, settings sspa.Training, prealign bool) error {
 	train, test, err := readPairs(data)
 	if err != nil {
 		return err
@@ -44,7 +45,13 @@ func run(data, file string, settings sspa.Training) error {
 		return err
 	}
 	defer func() { _ = critic.Close() }()
+	if prealign {
+		return measurePrealign(data, critic, train)
+	}
+	return measureReading(critic, train, test, settings.Workers)
+}
 
+func measureReading(critic sspa.Critic, train, test []pair, workers int) error {
 	trials := makeTrials(critic, test)
 	fmt.Printf("%d training pairs, %d test pairs\n\n", len(train), len(test))
 	fmt.Printf("| model | first of %d | beats the permutation |\n|---|---|---|\n", candidates)
@@ -55,7 +62,7 @@ func run(data, file string, settings sspa.Training) error {
 		{"critic", func(batch []sspa.Pair) error { return critic.Score(batch, false) }},
 		{"IBM Model 1", trainModel1(tokenise(critic, train)).score},
 	} {
-		first, ordered, err := judge(trials, model.score, settings.Workers)
+		first, ordered, err := judge(trials, model.score, workers)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,231 @@
+package sspa
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/corpus/corpus/internal/english"
+	"github.com/corpus/corpus/internal/tagger"
+	"github.com/corpus/corpus/internal/tensor"
+	"github.com/corpus/corpus/terminology"
+)
+
+// Prealignment holds the settings of Algorithm 1. Start from [DefaultPrealignment].
+type Prealignment struct {
+	MaxSwaps int // the paper's ε
+	Steps    int
+	// Syntactic and Semantic weigh the two halves of Eq. 7: the paper's α and β.
+	Syntactic, Semantic float64
+	// Scales are the widths, in words, over which the semantic error is pooled.
+	Scales []int
+	// FixedWeights sets λ to 1. Otherwise λ makes the two terms of Eq. 6 equal for the original sentence.
+	FixedWeights bool
+	// Random swaps terms at random, as a baseline, whether or not that lowers the loss.
+	Random bool
+}
+
+// DefaultPrealignment returns the paper's settings, and a number of steps that it does not give.
+func DefaultPrealignment() Prealignment {
+	return Prealignment{MaxSwaps: 2, Steps: 20, Syntactic: 0.5, Semantic: 0.5, Scales: []int{1, 2, 4, 8}}
+}
+
+// Validate reports settings that cannot be used.
+func (p Prealignment) Validate() error {
+	switch {
+	case p.MaxSwaps < 1 || p.Steps < 1:
+		return errors.New("there must be at least one swap and one step")
+	case !(p.Syntactic >= 0 && p.Semantic >= 0 && p.Syntactic+p.Semantic > 0 && isFinite(float32(p.Syntactic+p.Semantic))):
+		return errors.New("the syntactic and semantic weights must not be negative, and one must be above 0")
+	case len(p.Scales) == 0 || slices.Min(p.Scales) < 1 || slices.Max(p.Scales) > maxPoolingScale:
+		return fmt.Errorf("there must be one or more scales, each from 1 to %d", maxPoolingScale)
+	}
+	return nil
+}
+
+const (
+	maxPoolingScale = 1024
+	// maxPrealignBytes passes over texts of many sentences, in which two swaps would be lost.
+	maxPrealignBytes = 4096
+	// A reference is drawn from this many that are nearest in length, so that most words have a counterpart.
+	nearReferences = 16
+)
+
+// A Prealigner swaps terms in general pairs to bring them closer to a domain's sentences. It is safe for concurrent use.
+type Prealigner struct {
+	settings         Prealignment
+	critic           Critic
+	tibetan, english *terminology.Matcher
+	substitutes      map[string][]substitute // by category
+	references       []wordRows              // by length
+	workers          sync.Pool
+}
+
+// A substitute is a term that may take another's place.
+type substitute struct {
+	*terminology.Term
+	vector []float32
+	// singular and plural say which numbers its English can take.
+	singular, plural bool
+}
+
+// Prealigned is a pair after its swaps.
+type Prealigned struct {
+	Tibetan, English []byte
+	Swaps            []Swap
+	// Before and After are Eq. 7 for the original and for this pair, against one reference. Both are 0 if no term can be swapped.
+	Before, After float64
+}
+
+// A Swap is a term and the one that replaced it on both sides.
+type Swap struct{ From, To *terminology.Term }
+
+// NewPrealigner prepares the terms and the domain's Tibetan reference sentences. Of the critic it uses only the embeddings.
+func NewPrealigner(critic Critic, terms *terminology.Table, references []string, settings Prealignment) (*Prealigner, error) {
+	if err := settings.Validate(); err != nil {
+		return nil, err
+	}
+	p := &Prealigner{settings: settings, critic: critic, tibetan: terms.Matcher("bo"), english: terms.Matcher("en"),
+		substitutes: map[string][]substitute{}}
+	p.workers.New = func() any { return &prealignWorker{Prealigner: p, tagger: tagger.Builtin().NewTagger()} }
+	w := p.workers.Get().(*prealignWorker)
+	defer p.workers.Put(w)
+
+	for _, term := range terms.Terms {
+		if term.Ending.Known() {
+			p.substitutes[term.Category] = append(p.substitutes[term.Category], w.newSubstitute(term))
+		}
+	}
+	for _, reference := range references {
+		var rows wordRows
+		text := []byte(reference[:min(len(reference), maxPrealignBytes)])
+		w.tibetanMatches = p.tibetan.Find(w.tibetanMatches[:0], text)
+		if w.tag(&rows, text); rows.vectors.Rows > 0 {
+			p.references = append(p.references, rows)
+		}
+	}
+	if len(p.references) == 0 {
+		return nil, errors.New("prealignment needs at least one reference sentence")
+	}
+	slices.SortStableFunc(p.references, func(a, b wordRows) int { return a.vectors.Rows - b.vectors.Rows })
+	return p, nil
+}
+
+// Align fills out, whose memory it reuses, and reports whether it holds a new pair. There is none if no term is on both
+// sides of the pair, or if no swap lowers the loss. The result depends on the pair and the key alone.
+func (p *Prealigner) Align(out *Prealigned, tibetan, english []byte, key uint64) bool {
+	*out = Prealigned{Tibetan: out.Tibetan[:0], English: out.English[:0], Swaps: out.Swaps[:0]}
+	w := p.workers.Get().(*prealignWorker)
+	defer p.workers.Put(w)
+	if !w.prepare(tibetan, english, key) {
+		return false
+	}
+	out.Before = w.measure()
+	if p.settings.Random {
+		out.After = w.swapAtRandom()
+	} else {
+		out.After = w.descend(out.Before)
+	}
+	return w.realise(out, tibetan, english)
+}
+
+// A prealignWorker is the scratch space for one pair.
+type prealignWorker struct {
+	*Prealigner
+	tagger *tagger.Tagger
+	random stream
+	loss   dualLoss
+
+	tibetanMatches, englishMatches []terminology.Match
+	spans                          []tagger.Span
+	words                          []tagger.Word
+	tokens                         []Token
+	text                           []byte
+
+	sites             []swapSite
+	original, current wordRows
+	reference         wordRows
+	descent
+}
+
+// prepare finds the sites of a pair and draws its reference. It reports whether there is any site.
+func (w *prealignWorker) prepare(tibetan, english []byte, key uint64) bool {
+	if max(len(tibetan), len(english)) > maxPrealignBytes || !w.findSites(tibetan, english) {
+		return false
+	}
+	w.random = stream(key)
+	nearest, _ := slices.BinarySearchFunc(w.references, len(w.words), func(r wordRows, words int) int { return r.vectors.Rows - words })
+	count := min(nearReferences, len(w.references))
+	w.reference = w.references[min(max(nearest-count/2, 0), len(w.references)-count)+w.random.below(count)]
+
+	w.loss.syntactic, w.loss.semantic, w.loss.scales, w.loss.lambda = w.settings.Syntactic, w.settings.Semantic, w.settings.Scales, 1
+	if !w.settings.FixedWeights {
+		terms := w.loss.measure(w.original, w.reference, tensor.Matrix{})
+		w.loss.lambda = terms.mse / terms.convergence
+	}
+	return true
+}
+
+// tag cuts text into words, keeping the matched terms whole, and sets their rows. A variant reads as its standard form (Eq. 1).
+func (w *prealignWorker) tag(rows *wordRows, text []byte) {
+	w.spans = w.spans[:0]
+	for _, match := range w.tibetanMatches {
+		w.spans = append(w.spans, tagger.Span{Start: match.Start, End: match.End})
+	}
+	w.words = w.tagger.Tag(w.words[:0], text, w.spans)
+	rows.vectors.Resize(len(w.words), w.critic.Dim())
+	rows.cases = rows.cases[:0]
+	for i, word := range w.words {
+		w.embed(rows.vectors.Row(i), text[word.Start:word.End])
+		rows.cases = append(rows.cases, word.Tag.Case)
+	}
+	for _, match := range w.tibetanMatches {
+		if i, whole := w.wordOf(text, match); whole {
+			w.embedString(rows.vectors.Row(i), match.Terms[0].Tibetan)
+		}
+	}
+}
+
+func (w *prealignWorker) embed(dst []float32, word []byte) {
+	w.tokens = w.critic.AppendSource(w.tokens[:0], word)
+	wordVector(dst, w.critic, w.tokens)
+}
+
+func (w *prealignWorker) embedString(dst []float32, word string) {
+	w.text = append(w.text[:0], word...)
+	w.embed(dst, w.text)
+}
+
+func (w *prealignWorker) newSubstitute(term *terminology.Term) substitute {
+	s := substitute{Term: term, vector: make([]float32, w.critic.Dim())}
+	w.embedString(s.vector, term.Tibetan)
+	inflects := term.Countable && english.Singular(term.English) != english.Plural(term.English)
+	s.singular, s.plural = !term.Plural || inflects, term.Plural || inflects
+	return s
+}
+
+// realise writes both sides from the sites' best choices, and reports whether any term was replaced on both.
+func (w *prealignWorker) realise(out *Prealigned, bo, en []byte) bool {
+	for _, site := range w.sites {
+		if site.best != nil {
+			out.Swaps = append(out.Swaps, Swap{From: site.term, To: site.best.Term})
+		}
+	}
+	replaced := 0
+	choose := func(start func(*swapSite) int) func(terminology.Match) *terminology.Term {
+		return func(match terminology.Match) *terminology.Term {
+			for i := range w.sites {
+				if site := &w.sites[i]; site.best != nil && start(site) == match.Start {
+					replaced++
+					return site.best.Term
+				}
+			}
+			return nil
+		}
+	}
+	out.Tibetan = w.tibetan.AppendReplaced(out.Tibetan, bo, choose(func(site *swapSite) int { return site.tibetan.Start }))
+	out.English = w.english.AppendReplaced(out.English, en, choose(func(site *swapSite) int { return site.english.Start }))
+	// Mending a particle can swallow a term that starts with it.
+	return replaced > 0 && replaced == 2*len(out.Swaps)
+}

@@ -1,0 +1,157 @@
+package sspa
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/corpus/corpus/internal/tagger"
+	"github.com/corpus/corpus/terminology"
+	"github.com/corpus/corpus/tibetan"
+)
+
+// A swapSite is a term that stands exactly once on each side of a pair, and in the Tibetan is a noun of its own.
+type swapSite struct {
+	term             *terminology.Term
+	tibetan, english terminology.Match
+	word             int
+	particle         tibetan.Form // the one after it, if any
+	// valid are the substitutes that the validity mask lets through.
+	valid []*substitute
+	// chosen and best are nil for the term itself.
+	chosen, best *substitute
+}
+
+// findSites sets the sites, in the order of the Tibetan, and reports whether there are any.
+func (w *prealignWorker) findSites(bo, en []byte) bool {
+	w.sites = w.sites[:0]
+	if w.englishMatches = w.english.Find(w.englishMatches[:0], en); len(w.englishMatches) == 0 {
+		return false
+	}
+	w.tibetanMatches = w.tibetan.Find(w.tibetanMatches[:0], bo)
+	tagged := false
+	for _, match := range w.tibetanMatches {
+		term, gloss := w.counterpart(match)
+		if term == nil {
+			continue
+		}
+		// Most pairs never get this far, and are spared the tagger.
+		if !tagged {
+			w.tag(&w.original, bo)
+			tagged = true
+		}
+		word, whole := w.wordOf(bo, match)
+		if !whole || !isNominal(w.words[word].Tag) {
+			continue
+		}
+		sites := slices.Grow(w.sites, 1)[:len(w.sites)+1]
+		site := &sites[len(w.sites)]
+		*site = swapSite{term: term, tibetan: match, english: gloss, word: word, valid: site.valid[:0]}
+		if w.findParticle(site, bo) && w.findSubstitutes(site) {
+			w.sites = sites
+		}
+	}
+	return len(w.sites) > 0
+}
+
+// isNominal includes verbal nouns, since the names of many ailments are.
+func isNominal(tag tagger.Tag) bool {
+	return tag.POS == "NOUN" || tag.POS == "PROPN" || tag.VerbForm == "Vnoun"
+}
+
+// counterpart returns the term that a Tibetan match shares with the English, if each names the other and nothing else does.
+func (w *prealignWorker) counterpart(match terminology.Match) (*terminology.Term, terminology.Match) {
+	gloss, only := onlyMatchFor(w.englishMatches, match)
+	if !only {
+		return nil, gloss
+	}
+	if _, only = onlyMatchFor(w.tibetanMatches, gloss); !only {
+		return nil, gloss
+	}
+	return sharedTerm(match, gloss), gloss
+}
+
+func onlyMatchFor(matches []terminology.Match, other terminology.Match) (found terminology.Match, only bool) {
+	count := 0
+	for _, match := range matches {
+		if sharedTerm(match, other) != nil {
+			found, count = match, count+1
+		}
+	}
+	return found, count == 1
+}
+
+func sharedTerm(a, b terminology.Match) *terminology.Term {
+	for _, term := range a.Terms {
+		if slices.Contains(b.Terms, term) {
+			return term
+		}
+	}
+	return nil
+}
+
+// wordOf returns the word that starts where a match does, and whether the match is all of it.
+func (w *prealignWorker) wordOf(text []byte, match terminology.Match) (int, bool) {
+	i, found := slices.BinarySearchFunc(w.words, match.Start, func(word tagger.Word, start int) int { return word.Start - start })
+	return i, found && len(tibetan.Trim(text[match.Start:w.words[i].End])) == match.End-match.Start
+}
+
+// findParticle reports false if the tagger sees a particle that the spelling leaves in doubt, or the other way round.
+// A swap there might leave an illegal form, or alter a word.
+func (w *prealignWorker) findParticle(site *swapSite, text []byte) bool {
+	var end int
+	site.particle, end = site.tibetan.Particle(text)
+	if site.word+1 == len(w.words) {
+		return site.particle == tibetan.NoForm
+	}
+	next := w.words[site.word+1]
+	letters := tibetan.Trim(text[next.Start:next.End])
+	isParticle := tagger.Token{Tag: next.Tag}.IsParticle()
+	if site.particle != tibetan.NoForm {
+		return next.Start+len(letters) == end && (isParticle || !site.particle.Ambiguous())
+	}
+	form, spelt := tibetan.ParseForm(letters)
+	return !spelt || form.Ambiguous() && !isParticle
+}
+
+// findSubstitutes applies the validity mask. A substitute shares the term's category, can take its English number
+// and articles, and may stand beside the pair's other terms.
+func (w *prealignWorker) findSubstitutes(site *swapSite) bool {
+	substitutes := w.substitutes[site.term.Category]
+	for i := range substitutes {
+		s := &substitutes[i]
+		fits := s.plural
+		if !site.english.Plural {
+			fits = s.singular && s.Countable == site.term.Countable
+		}
+		if fits && site.admits(s, w.tibetanMatches) && site.admits(s, w.englishMatches) {
+			site.valid = append(site.valid, s)
+		}
+	}
+	return len(site.valid) > 0
+}
+
+func (site *swapSite) admits(s *substitute, matches []terminology.Match) bool {
+	for _, match := range matches {
+		leaving := slices.Contains(match.Terms, site.term)
+		for _, term := range match.Terms {
+			if sameSense(s.Term, term) || !leaving && !s.MayMeet(term) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func sameSense(a, b *terminology.Term) bool {
+	return a.Tibetan == b.Tibetan || strings.EqualFold(a.English, b.English)
+}
+
+// clashes reports whether s cannot stand beside what the other sites have chosen.
+func (w *prealignWorker) clashes(site *swapSite, s *substitute) bool {
+	for i := range w.sites {
+		if other := w.sites[i].chosen; other != nil && &w.sites[i] != site && (sameSense(s.Term, other.Term) || !s.MayMeet(other.Term)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,110 @@
+package stages
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/corpus/corpus/internal/cells"
+	"github.com/corpus/corpus/internal/tagger"
+	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/sspa"
+)
+
+type prealignOptions struct {
+	Terms pipeline.Input `yaml:"terms" required:"true" help:"The term table. A term gives way only to one of its own category."`
+	termTableOptions
+	Reference       pipeline.Input `yaml:"reference" required:"true" help:"Tibetan sentences of the domain: the train rows of a JSONL file, or a TSV or text file."`
+	ReferenceColumn string         `yaml:"reference_column" help:"The reference's column, in JSONL."`
+	criticOptions
+	pairColumns
+	MaxSwaps int      `yaml:"max_swaps" min:"1" help:"The most terms to swap in a pair, ε."`
+	Steps    int      `yaml:"steps" min:"1" help:"The gradient steps for a pair."`
+	Scales   []int    `yaml:"scales" min:"1" help:"The pooling widths of the semantic loss, in words."`
+	Without  []string `yaml:"without" choices:"syntactic,semantic,adaptive,guidance" help:"Ablations: drop either loss, fix λ at 1, or swap at random."`
+}
+
+func prealignStage() pipeline.Spec {
+	defaults := sspa.DefaultPrealignment()
+	return pipeline.NewStage(pipeline.Doc{
+		Name: "prealign",
+		Summary: "Adds a copy of each Tibetan–English pair in which swapping terms, on both sides, brings the Tibetan closer to a domain reference. " +
+			"The copy has the origin prealign, its swaps, and the alignment loss as align_before and align_after. What it says is made up.",
+		Example: "{terms: terms.csv, reference: domain.jsonl, critic: critic.safetensors}",
+	}, prealignOptions{ReferenceColumn: "bo", criticOptions: criticOptions{Device: "cpu"}, pairColumns: tibetanToEnglish(),
+		MaxSwaps: defaults.MaxSwaps, Steps: defaults.Steps, Scales: defaults.Scales,
+	}, prealignOptions.build)
+}
+
+func (o prealignOptions) settings() sspa.Prealignment {
+	s := sspa.DefaultPrealignment()
+	s.MaxSwaps, s.Steps, s.Scales = o.MaxSwaps, o.Steps, o.Scales
+	s.FixedWeights, s.Random = slices.Contains(o.Without, "adaptive"), slices.Contains(o.Without, "guidance")
+	if slices.Contains(o.Without, "syntactic") {
+		s.Syntactic = 0
+	}
+	if slices.Contains(o.Without, "semantic") {
+		s.Semantic = 0
+	}
+	return s
+}
+
+func (o prealignOptions) Validate() error { return o.settings().Validate() }
+
+func (o prealignOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
+	setup.Add("origin", pipeline.Text)
+	setup.Add("swaps", pipeline.Texts)
+	setup.Add("align_before", pipeline.Float)
+	setup.Add("align_after", pipeline.Float)
+	setup.DependsOn(tagger.Signature())
+	terms, err := o.loadTerms(o.Terms, setup)
+	if err != nil {
+		return nil, err
+	}
+	references, err := readReference(o.Reference, o.ReferenceColumn)
+	if err != nil {
+		return nil, setup.Errorf("reference", "%v", err)
+	}
+	openCritic, err := o.opener(setup)
+	if err != nil {
+		return nil, err
+	}
+	prepare := sync.OnceValues(func() (*sspa.Prealigner, error) {
+		critic, err := openCritic()
+		if err != nil {
+			return nil, err
+		}
+		return sspa.NewPrealigner(critic, terms, references, o.settings())
+	})
+	random := setup.Random()
+	return pipeline.Map{Adds: 1, TrainOnly: true, Start: func() (pipeline.Process, error) {
+		prealigner, err := prepare()
+		var pair sspa.Prealigned
+		return func(ctx context.Context, batch *pipeline.Batch) error {
+			source, target := o.of(batch)
+			for row, id := range batch.IDs() {
+				if prealigner.Align(&pair, source.Cell(row), target.Cell(row), random.Of(id)) {
+					batch.AddRow(row, o.cells(&pair)...)
+				}
+			}
+			return ctx.Err()
+		}, err
+	}}, nil
+}
+
+func (o prealignOptions) cells(pair *sspa.Prealigned) []pipeline.Cell {
+	swaps := []byte{'['}
+	for _, swap := range pair.Swaps {
+		swaps = append(cells.AppendQuoted(swaps, []byte(swap.From.English+" → "+swap.To.English)), ',')
+	}
+	swaps[len(swaps)-1] = ']'
+	return []pipeline.Cell{
+		{Column: string(o.Source), Text: pair.Tibetan},
+		{Column: string(o.Target), Text: pair.English},
+		{Column: "origin", Text: []byte("prealign")},
+		{Column: "swaps", Text: swaps},
+		{Column: "align_before", Text: strconv.AppendFloat(nil, pair.Before, 'g', -1, 32)},
+		{Column: "align_after", Text: strconv.AppendFloat(nil, pair.After, 'g', -1, 32)},
+	}
+}
