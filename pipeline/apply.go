@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/corpus/corpus/internal/lines"
 )
@@ -177,7 +178,7 @@ func (s *lineSource) advance() error {
 	switch {
 	case s.TooLong():
 		fault = "the line is longer than the limit, which --max-cell raises"
-	case !lines.Valid(s.Line()):
+	case !utf8.Valid(s.Line()):
 		fault = "the line is not valid UTF-8"
 	case len(s.cells) != len(s.columns):
 		fault = fmt.Sprintf("expected %d cells separated by tabs, for %q, and found %d", len(s.columns), s.columns, len(s.cells))

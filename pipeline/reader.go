@@ -3,8 +3,8 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"unicode/utf8"
 
-	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/table"
 )
 
@@ -109,7 +109,7 @@ func (r *Rows) End(line int64) error {
 		}
 		if cell := column.Cell(row); len(cell) > r.limit {
 			return r.TooLarge(line, cell)
-		} else if !lines.Valid(cell) {
+		} else if !utf8.Valid(cell) {
 			return r.invalid(line, column.Name)
 		}
 	}
