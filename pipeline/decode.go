@@ -89,7 +89,7 @@ func (d *decoder) value(node *yaml.Node, v reflect.Value, tag reflect.StructTag)
 	scalar := expansion{text: node.Value}
 	if !verbatim {
 		var err error
-		if scalar, err = d.vars.expand(node.Value, 0); err != nil {
+		if scalar, err = d.vars.expand(node.Value); err != nil {
 			d.failWith(node, err)
 			return true
 		}
@@ -158,7 +158,7 @@ func (d *decoder) entries(mapping *yaml.Node, v reflect.Value, tag reflect.Struc
 	}
 	seen := map[string]bool{}
 	for keyNode, valueNode := range yamlfile.Pairs(mapping) {
-		key, err := d.vars.expand(keyNode.Value, 0)
+		key, err := d.vars.expand(keyNode.Value)
 		if err == nil && seen[key.text] {
 			err = fmt.Errorf("%q is given twice", key.text)
 		}

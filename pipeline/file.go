@@ -20,7 +20,6 @@ import (
 type File struct {
 	path, folder string
 	flows        []*flow
-	sizes        sizes // tests make them small
 }
 
 // settings are a flow's top-level options, which later flows inherit.
@@ -151,6 +150,17 @@ func (p *flowParser) declare(mapping *yaml.Node) {
 		p.vars.declared[key.Value] = value
 		if _, set := p.vars.set[key.Value]; !set && yamlfile.IsNull(value) {
 			p.fail(key, "variable %q has no value: give one with --set %s=…", key.Value, key.Value)
+		}
+	}
+	weights := map[string]int{}
+	for key, value := range yamlfile.Pairs(mapping) {
+		if p.vars.weigh(value, weights) > maxExpandedLength {
+			p.fail(key, "variable %q refers to itself, or grows past the limit of 1 MiB", key.Value)
+			// As nulls, the variables cause no further findings.
+			for name := range p.vars.declared {
+				p.vars.declared[name] = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+			}
+			return
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (r *run) warn(message string) { r.Log("warning: " + message) }
 // it so that the next run resumes. The error is [Findings] if the pipeline turns out to be wrong.
 // The record is nil only if the work folder could not be opened.
 func (f *File) Run(ctx context.Context, options Options) (*Record, error) {
-	r := &run{Options: options.withDefaults(), file: f, sizes: cmp.Or(f.sizes, defaultSizes), writtenBy: map[string]int{}, spooled: map[string]string{}}
+	r := &run{Options: options.withDefaults(), file: f, sizes: defaultSizes, writtenBy: map[string]int{}, spooled: map[string]string{}}
 	path, err := filepath.Abs(f.path)
 	if err != nil {
 		return nil, err

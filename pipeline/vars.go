@@ -17,10 +17,24 @@ type vars struct {
 	set      map[string]string
 }
 
-const (
-	maxVarDepth       = 16
-	maxExpandedLength = 1 << 20
-)
+const maxExpandedLength = 1 << 20
+
+// weigh returns about how long a value is with its variables substituted, up to just past the limit.
+// A variable that refers to itself is past it. Weights holds those already known.
+func (v *vars) weigh(node *yaml.Node, weights map[string]int) int {
+	weight := 1 + len(node.Value)
+	for _, name, rest, found := cutReference(node.Value); found; _, name, rest, found = cutReference(rest) {
+		if _, known := weights[name]; !known && v.declared[name] != nil {
+			weights[name] = maxExpandedLength + 1
+			weights[name] = v.weigh(v.declared[name], weights)
+		}
+		weight = min(weight+weights[name], maxExpandedLength+1)
+	}
+	for _, child := range node.Content {
+		weight = min(weight+v.weigh(child, weights), maxExpandedLength+1)
+	}
+	return weight
+}
 
 // expansion is a scalar after substitution.
 type expansion struct {
@@ -29,7 +43,7 @@ type expansion struct {
 	fromSet bool
 }
 
-func (v *vars) expand(text string, depth int) (expansion, error) {
+func (v *vars) expand(text string) (expansion, error) {
 	if v == nil {
 		return expansion{text, true}, nil
 	}
@@ -40,7 +54,7 @@ func (v *vars) expand(text string, depth int) (expansion, error) {
 		if !found {
 			return result, nil
 		}
-		value, err := v.value(name, depth)
+		value, err := v.value(name)
 		if err != nil {
 			return result, err
 		}
@@ -54,7 +68,7 @@ func (v *vars) expand(text string, depth int) (expansion, error) {
 	}
 }
 
-func (v *vars) value(name string, depth int) (expansion, error) {
+func (v *vars) value(name string) (expansion, error) {
 	node, declared := v.declared[name]
 	switch text, set := v.set[name]; {
 	case name == "$":
@@ -67,10 +81,8 @@ func (v *vars) value(name string, depth int) (expansion, error) {
 		return expansion{}, errReported
 	case node.Kind != yaml.ScalarNode:
 		return expansion{}, fmt.Errorf("variable %q is a list or mapping, so it must stand alone", name)
-	case depth > maxVarDepth:
-		return expansion{}, fmt.Errorf("variable %q is defined in terms of itself", name)
 	}
-	return v.expand(node.Value, depth+1)
+	return v.expand(node.Value)
 }
 
 func (v *vars) names() []string { return slices.Sorted(maps.Keys(v.declared)) }

@@ -179,13 +179,28 @@ func (m *Matcher) compare(a, b *side, floor float64) float64 {
 	for i := range a.bits {
 		onlyA, onlyB = onlyA+bits.OnesCount64(a.bits[i]&^b.bits[i]), onlyB+bits.OnesCount64(b.bits[i]&^a.bits[i])
 	}
-	if max(onlyA, onlyB, longer-min(len(a.tokens), len(b.tokens))) > allowed {
+	if max(onlyA, onlyB, longer-min(len(a.tokens), len(b.tokens))) > allowed || longer-sharedAtMost(a.tokens, b.tokens) > allowed {
 		return 0
 	}
 	if distance := m.editDistance(a.tokens, b.tokens); distance <= allowed {
 		return 1 - float64(distance)/float64(longer)
 	}
 	return 0
+}
+
+// sharedAtMost bounds the tokens that two sides have in common. It tells long sides apart, whose bits are nearly all set.
+func sharedAtMost(a, b []uint32) (shared int) {
+	var counts [1024]int16
+	for _, token := range a {
+		counts[token*0x9e3779b1>>22]++
+	}
+	for _, token := range b {
+		if count := &counts[token*0x9e3779b1>>22]; *count > 0 {
+			*count--
+			shared++
+		}
+	}
+	return shared
 }
 
 func (m *Matcher) editDistance(a, b []uint32) int {

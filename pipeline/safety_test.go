@@ -1,0 +1,142 @@
+package pipeline_test
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/corpus/corpus/pipeline"
+)
+
+const copyText = "{workdir: work, read: [text: {files: {en: in.en}}], write: [text: {dir: out}]}"
+
+func TestAnInputChangedInPlaceIsNoticed(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	folder.Run(copyText)
+	before, _ := os.Stat(filepath.Join(folder.Path, "in.en"))
+	if err := os.Chtimes(folder.Write("in.en", "fern\n"), before.ModTime(), before.ModTime()); err != nil {
+		t.Fatal(err)
+	}
+	if folder.Run(copyText); folder.Read("out/train.en") != "fern\n" {
+		t.Error("an input of the same size and time was taken for the same")
+	}
+}
+
+func TestAnInputChangedDuringARunFailsIt(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	folder.Catalogue = append(folder.Catalogue, probe(func(context.Context, *pipeline.Batch) error {
+		folder.Write("in.en", "moss\nfern\n")
+		return nil
+	}))
+	if _ = folder.Fail(strings.Replace(copyText, "write:", "stages: [probe], write:", 1), "in.en changed"); folder.Has("out") {
+		t.Error("there is output")
+	}
+}
+
+func TestADamagedCacheIsMadeAgain(t *testing.T) {
+	folder := shardedFolder(t)
+	folder.Run(everyKindOfStep)
+	want := outputs(t, folder)
+	for name, damage := range map[string]func(string) string{
+		"flipped":   func(s string) string { return s[:len(s)/2] + string(s[len(s)/2]^1) + s[len(s)/2+1:] },
+		"truncated": func(s string) string { return s[:len(s)/2] },
+	} {
+		cache := snapshot(t, filepath.Join(folder.Path, "work/cache"))
+		for i, file := range slices.Sorted(maps.Keys(cache)) {
+			if i%3 == 0 && cache[file] != "" {
+				folder.Write("work/cache/"+file, damage(cache[file]))
+			}
+		}
+		remove(t, folder, "out")
+		folder.Run(everyKindOfStep)
+		if wantSame(t, outputs(t, folder), want); !strings.Contains(strings.Join(folder.Log, "\n"), "the cache is damaged") {
+			t.Errorf("%s files gave no warning", name)
+		}
+	}
+}
+
+func TestAChangedOutputIsWrittenAgainAndKept(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	folder.Run(copyText)
+	folder.Write("out/train.en", "mine\n")
+	folder.Run(copyText)
+	kept := slices.Collect(maps.Values(snapshot(t, filepath.Join(folder.Path, "work/displaced"))))
+	if folder.Read("out/train.en") != "moss\n" || !slices.Equal(kept, []string{"mine\n"}) {
+		t.Errorf("the output is %q, and %q was kept", folder.Read("out/train.en"), kept)
+	}
+}
+
+func TestForeignFilesAreLeftAlone(t *testing.T) {
+	for name, test := range map[string]struct{ file, text, phrase string }{
+		"at an output's path": {"out/train.en", copyText, "is in the way"},
+		"among shards":        {"out/train-00007.parquet", strings.Replace(copyText, "text: {dir", "parquet: {dir", 1), "would be taken for part of the output"},
+		"an input":            {"train.en", "{read: [text: {files: {en: train.en}}], stages: [lowercase: {columns: en}], write: [text: {dir: .}]}", "never overwrites its input"},
+		"a model's path":      {"in.en", "{read: [text: {files: {en: in.en}}], stages: [bpe: {columns: en, save: in.en}]}", "never overwrites its input"},
+		"in the work folder":  {"work/run.json", copyText, "not written by a run"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+			folder.Write(test.file, "Mine\n")
+			if _ = folder.Fail(test.text, test.phrase); folder.Read(test.file) != "Mine\n" || len(outputs(t, folder)) > 1 {
+				t.Errorf("the file was changed, or there is output: %q", outputs(t, folder))
+			}
+		})
+	}
+}
+
+func TestStaleShardsGoAndOtherFilesStay(t *testing.T) {
+	folder := shardedFolder(t)
+	text := "{workdir: work, read: [text: {files: {de: train.de}}], write: [parquet: {dir: out}]}"
+	folder.Write("out/notes.txt", "mine")
+	folder.Write("work/cache/notes.txt", "mine")
+	if folder.Run(text); !folder.Has("out/train-00002.parquet") {
+		t.Fatal("there are too few shards to test")
+	}
+	folder.Write("train.de", "kurz\n")
+	folder.Run(text)
+	if got := slices.Sorted(maps.Keys(outputs(t, folder))); !slices.Equal(got, []string{"notes.txt", "train-00000.parquet"}) || !folder.Has("work/cache/notes.txt") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTwoRunsCannotShareAWorkFolder(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	var second error
+	other := folder.Write("other.yaml", copyText)
+	folder.Catalogue = append(folder.Catalogue, probe(func(ctx context.Context, _ *pipeline.Batch) error {
+		file, err := pipeline.Load(other, folder.Catalogue, nil)
+		if err == nil {
+			_, second = file.Run(ctx, pipeline.Options{})
+		}
+		return err
+	}))
+	folder.Run(strings.Replace(copyText, "write:", "stages: [probe], write:", 1))
+	if second == nil || !strings.Contains(second.Error(), "another run is using") {
+		t.Errorf("got %v", second)
+	}
+}
+
+func TestTheCacheDoesNotGrow(t *testing.T) {
+	folder := newFolder(t, nil)
+	var sizes []int
+	for i := range 6 {
+		folder.Write("in.en", strconv.Itoa(i))
+		folder.Run(copyText)
+		sizes = append(sizes, len(snapshot(t, filepath.Join(folder.Path, "work"))))
+	}
+	if sizes[5] != sizes[1] {
+		t.Errorf("the work folder held %v files", sizes)
+	}
+}
+
+func TestANewerWorkFolderIsRefused(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	folder.Run(copyText)
+	folder.Write("work/ledger.json", `{"format": 99, "outputs": "otherwise"}`)
+	_ = folder.Fail(copyText, "format 99", "newer version")
+}
