@@ -49,12 +49,15 @@ write:
 
 func wantWarning(t *testing.T, record pipeline.FlowRecord, phrase string, cases int64) {
 	t.Helper()
-	for message, n := range record.Components[2].Warnings {
-		if strings.Contains(message, phrase) && n == cases {
-			return
+	warnings := map[string]int64{}
+	for _, component := range record.Components {
+		for message, n := range component.Warnings {
+			if warnings[message] = n; strings.Contains(message, phrase) && n == cases {
+				return
+			}
 		}
 	}
-	t.Errorf("want %d cases of %q among %v", cases, phrase, record.Components[2].Warnings)
+	t.Errorf("want %d cases of %q among %v", cases, phrase, warnings)
 }
 
 func TestFairseqLeavesSpecialsAndValidOutOfDictionaries(t *testing.T) {

@@ -1,0 +1,18 @@
+version: "2"
+linters:
+  default: standard
+  enable: [unconvert]
+  settings:
+    errcheck:
+      # Messages to the user, and closing a file that was only read.
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+  exclusions:
+    rules:
+      - linters: [errcheck]
+        source: '^\s*defer (\w+\.Close\(\)|os\.RemoveAll\()'
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
