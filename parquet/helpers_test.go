@@ -59,6 +59,7 @@ func encode(t testing.TB, layout Layout, batches ...[]*Column) []byte {
 func save(t testing.TB, dir, name string, content []byte) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
+	must(t, os.RemoveAll(path)) // Overwriting makes some file systems wait for the disk.
 	must(t, os.WriteFile(path, content, 0o644))
 	return path
 }
