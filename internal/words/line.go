@@ -22,7 +22,6 @@ type Finder struct {
 	// recent is a direct-mapped cache of short words. It answers for most words
 	// of real text from one cache line, and with no branch to mispredict.
 	recent []recentWord
-	missed []miss
 }
 
 // A key is a word of up to longestKey bytes, padded with zeros, and then its length.
@@ -33,10 +32,8 @@ type recentWord struct {
 	id uint32
 }
 
-// A miss is a word's place in its line, and in the cache.
-type miss struct{ word, slot uint32 }
-
 const (
+	missed     = Unknown - 1
 	keySize    = 24
 	longestKey = keySize - 1
 	minRecent  = 1 << 9
@@ -64,31 +61,39 @@ func (f *Finder) appendIDs(ids []uint32, line []byte, t *Table, lookUp func(word
 	text, spans := f.line.split(line)
 	n := len(ids)
 	ids = slices.Grow(ids, len(spans))[:n+len(spans)]
-	f.missed = slices.Grow(f.missed[:0], len(spans))[:len(spans)]
-	for _, m := range f.missed[:recall(ids[n:], f.missed, text, spans, f.recent)] {
-		s := spans[m.word]
-		id := lookUp(text[s.start:s.end])
-		if ids[n+int(m.word)] = id; s.end-s.start <= longestKey {
-			f.recent[m.slot] = recentWord{keyOf(text, s), id}
+	found := ids[n:]
+	recall(found, text, spans, f.recent)
+	for i, id := range found {
+		if id != missed {
+			continue
+		}
+		s := spans[i]
+		if found[i] = lookUp(text[s.start:s.end]); s.end-s.start <= longestKey {
+			k := keyOf(text, s)
+			f.recent[k.hash()&(len(f.recent)-1)] = recentWord{k, found[i]}
 		}
 	}
 	return ids
 }
 
-// recall fills in the ids of the words in the cache. It lists the others in missed, and returns their number.
-func recall(ids []uint32, missed []miss, text []byte, spans []span, recent []recentWord) (n int) {
+// recall gives each word its id in the cache, or missed. Nothing in its loop
+// waits for an earlier word, so the processor's own cache misses overlap.
+func recall(ids []uint32, text []byte, spans []span, recent []recentWord) {
 	ids = ids[:len(spans)]
 	for i, s := range spans {
 		k := keyOf(text, s)
-		// A collision costs only a miss, so the hash needs no secret.
-		slot := uint32((k.a^bits.RotateLeft64(k.b, 29)^bits.RotateLeft64(k.c, 11))*0x9e3779b97f4a7c15>>49) & uint32(len(recent)-1)
-		r := &recent[slot]
-		ids[i], missed[n] = r.id, miss{uint32(i), slot}
+		r := &recent[k.hash()&(len(recent)-1)]
+		id := r.id
 		if (r.a^k.a)|(r.b^k.b)|(r.c^k.c) != 0 {
-			n++
+			id = missed
 		}
+		ids[i] = id
 	}
-	return n
+}
+
+// hash needs no secret, since a collision costs only a miss.
+func (k key) hash() int {
+	return int((k.a ^ bits.RotateLeft64(k.b, 29) ^ bits.RotateLeft64(k.c, 11)) * 0x9e3779b97f4a7c15 >> 48)
 }
 
 // keyOf gives a word that is too long a key that the cache never holds.
