@@ -69,7 +69,7 @@ func buildBatches(o batchesOptions, setup *pipeline.Setup) (pipeline.Writer, err
 	if len(o.Columns) == 0 && complete {
 		return pipeline.Writer{}, errors.New("there are no ids to batch; add a vocab stage, or give columns")
 	}
-	return pipeline.Writer{Open: o.open, Finish: func(ctx context.Context, job *pipeline.Job, splits []pipeline.Split) error {
+	return withNotice(setup, o.Dir, "batches", pipeline.Writer{Open: o.open, Finish: func(ctx context.Context, job *pipeline.Job, splits []pipeline.Split) error {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(job.Workers())
 		summaries := make([]batches.Summary, len(splits))
@@ -85,7 +85,7 @@ func buildBatches(o batchesOptions, setup *pipeline.Setup) (pipeline.Writer, err
 			job.Warn("rows that are longer than the token budget each fill a batch", s.Oversize)
 		}
 		return err
-	}}, nil
+	}}), nil
 }
 
 // vocabPads returns the columns that earlier vocab stages added, each with its pad id or nil.

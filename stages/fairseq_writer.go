@@ -74,7 +74,7 @@ func buildFairseq(o fairseqOptions, setup *pipeline.Setup) (pipeline.Writer, err
 			e.columns = append(e.columns, column)
 		}
 	}
-	return pipeline.Writer{Open: e.open, Finish: e.finish}, checkFileNames(setup, "pairs", o.Pairs...)
+	return withNotice(setup, o.Dir, "fairseq", pipeline.Writer{Open: e.open, Finish: e.finish}), checkFileNames(setup, "pairs", o.Pairs...)
 }
 
 // cutPair prefers a hyphen with a column on each side, since names such as pt-BR hold hyphens too.

@@ -62,7 +62,7 @@ func buildHuggingFace(o huggingFaceOptions, setup *pipeline.Setup) (pipeline.Wri
 	if o.Tokenizer {
 		err = e.findBPE(setup)
 	}
-	return pipeline.Writer{Open: e.open, Finish: e.finish}, err
+	return withNotice(setup, o.Dir, "huggingface", pipeline.Writer{Open: e.open, Finish: e.finish}), err
 }
 
 func (e *huggingFaceExport) findBPE(setup *pipeline.Setup) error {

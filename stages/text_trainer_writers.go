@@ -72,7 +72,7 @@ func (e textTrainerExport) build(o limitedTrainerOptions, setup *pipeline.Setup)
 	if o.Alignment != "" {
 		e.columns = append(e.columns, string(o.Alignment))
 	}
-	return pipeline.Writer{Open: e.open, Finish: e.finish}, checkFileNames(setup, "", e.columns...)
+	return withNotice(setup, o.Dir, "trainer", pipeline.Writer{Open: e.open, Finish: e.finish}), checkFileNames(setup, "", e.columns...)
 }
 
 const countsFile = "counts"

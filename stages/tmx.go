@@ -62,11 +62,11 @@ func tmxWriter() pipeline.Spec {
 			fields = records.Pick(fields, slices.Concat(o.Props, o.Languages))
 		}
 		encoder := tmx.NewEncoder(fields, o.Languages, o.Tags)
-		return recordWriter{fields: fields, head: encoder.Head(), tail: []byte(tmx.Tail),
+		return withNotice(setup, o.Dir, "tmx", recordWriter{fields: fields, head: encoder.Head(), tail: []byte(tmx.Tail),
 			appendRows: func(dst []byte, batch *pipeline.Batch, columns []*pipeline.Column) ([]byte, error) {
 				dst, replaced := encoder.AppendUnits(dst, batch.IDs(), columns)
 				batch.Warn("control characters, which XML cannot hold, were written as spaces", int64(replaced))
 				return dst, nil
-			}}.into(o.folderOptions, "tmx"), nil
+			}}.into(o.folderOptions, "tmx")), nil
 	})
 }

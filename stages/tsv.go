@@ -52,7 +52,7 @@ func tsvWriter() pipeline.Spec {
 		Summary: "Writes SPLIT.tsv. A null is an empty cell, and a tab or line break within a cell becomes a space.",
 		Example: "{dir: out/tsv, columns: [zh, en]}",
 	}, tsvWriterOptions{}, func(o tsvWriterOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
-		return tsvRecords(o.fields(setup), o.Header).into(o.folderOptions, "tsv"), nil
+		return withNotice(setup, o.Dir, "tsv", tsvRecords(o.fields(setup), o.Header).into(o.folderOptions, "tsv")), nil
 	})
 }
 
