@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
@@ -63,17 +62,4 @@ func targetOf(c *cli.Context) (target pipeline.Target, err error) {
 	}
 	target.Set, err = variables(c)
 	return target, err
-}
-
-// variables returns what --set gives.
-func variables(c *cli.Context) (map[string]string, error) {
-	set := map[string]string{}
-	for _, setting := range c.StringSlice("set") {
-		name, value, found := strings.Cut(setting, "=")
-		if !found {
-			return nil, usageErrorf("--set takes NAME=VALUE, not %q", setting)
-		}
-		set[name] = value
-	}
-	return set, nil
 }

@@ -24,6 +24,15 @@ func load(c *cli.Context, catalogue pipeline.Catalogue) (*pipeline.File, error) 
 	if err := wantArgs(c, 1, 1); err != nil {
 		return nil, err
 	}
+	set, err := variables(c)
+	if err != nil {
+		return nil, err
+	}
+	return pipeline.Load(c.Args().First(), catalogue, set)
+}
+
+// variables returns what --set gives.
+func variables(c *cli.Context) (map[string]string, error) {
 	set := map[string]string{}
 	for _, setting := range c.StringSlice("set") {
 		name, value, found := strings.Cut(setting, "=")
@@ -32,7 +41,7 @@ func load(c *cli.Context, catalogue pipeline.Catalogue) (*pipeline.File, error) 
 		}
 		set[name] = value
 	}
-	return pipeline.Load(c.Args().First(), catalogue, set)
+	return set, nil
 }
 
 // surroundings connects the engine to the command's streams and to --workers.

@@ -21,6 +21,7 @@ func Root() string {
 // Where that folder is absent the test is skipped, or fails under CI.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
+	SkipIfShort(t)
 	folder := filepath.Join(Root(), "..", "shared")
 	if _, err := os.Stat(folder); err != nil {
 		unavailable(t, "the real data in ../shared is absent")
@@ -32,11 +33,20 @@ func Shared(t testing.TB, name string) string {
 // Where it is unset the test is skipped, or fails under CI.
 func Python(t testing.TB) string {
 	t.Helper()
+	SkipIfShort(t)
 	python := os.Getenv("CORPUS_PYTHON")
 	if python == "" {
 		unavailable(t, "CORPUS_PYTHON does not name a Python with the reference tools")
 	}
 	return python
+}
+
+// SkipIfShort leaves a slow test out under -short.
+func SkipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 }
 
 func unavailable(t testing.TB, why string) {
