@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/corpus/corpus/internal/batches"
-	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/vocab"
 	"github.com/corpus/corpus/pipeline"
 )
@@ -95,11 +94,8 @@ func vocabPads(setup *pipeline.Setup) (map[string]*int32, error) {
 		o := stage.Options.(vocabOptions)
 		set := vocab.Set{vocab.Joint: vocab.Build(o.specials(), new(vocab.Counts), vocab.Limits{})}
 		if _, complete := setup.Fields(); o.Model != "" && complete {
-			file, err := lines.ReadFile(string(o.Model))
-			if err != nil {
-				return nil, err
-			}
-			if set, err = vocab.Parse(file); err != nil {
+			var err error
+			if set, err = readModel(o.Model, vocab.Parse); err != nil {
 				return nil, err
 			}
 		}

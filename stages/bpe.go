@@ -1,11 +1,8 @@
 package stages
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 
 	"github.com/corpus/corpus/bpe"
@@ -40,7 +37,7 @@ func bpeStage() pipeline.Spec {
 // bpeSetup is the options with the files that they name.
 type bpeSetup struct {
 	bpeOptions
-	given     *bpe.Codes // nil if they are to be learnt
+	given     bpeModel // with no codes if they are to be learnt
 	splitting bpe.Options
 	random    pipeline.Random
 }
@@ -56,20 +53,23 @@ func buildBPE(o bpeOptions, setup *pipeline.Setup) (_ pipeline.Stage, err error)
 		s.random = setup.Random()
 	}
 	if o.Vocabulary != "" {
-		if s.splitting.Vocabulary, err = readModel(o.Vocabulary, bpe.ReadCounts); err != nil {
+		if s.splitting.Vocabulary, err = readModel(o.Vocabulary, parseBPEVocabulary); err != nil {
 			return nil, setup.Errorf("vocabulary", "%v", err)
 		}
 	}
 	if o.Model != "" {
-		if s.given, err = o.givenCodes(); err != nil {
+		if s.given, err = o.givenModel(); err != nil {
 			return nil, setup.Errorf("model", "%v", err)
+		}
+		if n := len(s.given.vocabularies); n > 0 && (n != len(o.Columns) || o.Threshold == 0 || o.Vocabulary != "") {
+			return nil, setup.Errorf("model", "%s holds vocabularies for %d columns; give as many, and vocabulary_threshold without vocabulary", o.Model, n)
 		}
 		if o.Save != "" {
 			setup.Warnf("a model is given, so no codes are learnt and %s is not written", o.Save)
 			s.Save = ""
 		}
 		if !s.countsPieces() {
-			return s.stage(bpeModel{codes: s.given})
+			return s.stage(s.given)
 		}
 	}
 	learn := pipeline.Learn{
@@ -92,15 +92,18 @@ func buildBPE(o bpeOptions, setup *pipeline.Setup) (_ pipeline.Stage, err error)
 	return learn, nil
 }
 
-func (o bpeOptions) countsThreshold() bool { return o.Threshold > 0 && o.Vocabulary == "" }
-func (o bpeOptions) countsPieces() bool    { return o.countsThreshold() || o.SaveVocabulary != "" }
+func (s bpeSetup) countsThreshold() bool {
+	return s.Threshold > 0 && s.Vocabulary == "" && s.given.vocabularies == nil
+}
 
-func (o bpeOptions) givenCodes() (*bpe.Codes, error) {
-	codes, err := readModel(o.Model, bpe.ReadCodes)
+func (s bpeSetup) countsPieces() bool { return s.countsThreshold() || s.SaveVocabulary != "" }
+
+func (o bpeOptions) givenModel() (bpeModel, error) {
+	model, err := readModel(o.Model, parseBPEModel)
 	if err == nil && o.Merges != nil {
-		codes = codes.First(*o.Merges)
+		model.codes = model.codes.First(*o.Merges)
 	}
-	return codes, err
+	return model, err
 }
 
 func (s bpeSetup) stage(model bpeModel) (pipeline.Map, error) {
@@ -158,23 +161,13 @@ func patternTexts(patterns []pipeline.Pattern) (texts []string) {
 }
 
 // readModel parses a file, which may be compressed, and names it in any error.
-func readModel[M any](path pipeline.Input, parse func(io.Reader) (M, error)) (model M, err error) {
+func readModel[M any](path pipeline.Input, parse func([]byte) (M, error)) (model M, err error) {
 	file, err := lines.ReadFile(string(path))
 	if err != nil {
 		return model, err
 	}
-	if model, err = parse(bytes.NewReader(file)); err != nil {
+	if model, err = parse(file); err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return model, err
-}
-
-// writeOutput makes one output file.
-func writeOutput(job *pipeline.Job, path pipeline.Output, content io.WriterTo) error {
-	file, err := job.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = content.WriteTo(file)
-	return errors.Join(err, file.Close())
 }

@@ -30,13 +30,17 @@ func parseBPEModel(stored []byte) (model bpeModel, err error) {
 		return model, err
 	}
 	for _, part := range parts[1:] {
-		vocabulary, err := bpe.ReadCounts(bytes.NewReader(part))
+		vocabulary, err := parseBPEVocabulary(part)
 		if err != nil {
 			return model, err
 		}
 		model.vocabularies = append(model.vocabularies, vocabulary)
 	}
 	return model, nil
+}
+
+func parseBPEVocabulary(file []byte) (*bpe.Counts, error) {
+	return bpe.ReadCounts(bytes.NewReader(file))
 }
 
 func (m bpeModel) write(w io.Writer) error {
@@ -59,8 +63,8 @@ func (s bpeSetup) fit(_ context.Context, job *pipeline.Job, tallies iter.Seq2[io
 	if err := mergeColumnTallies(tallies, columns); err != nil {
 		return err
 	}
-	model := bpeModel{codes: s.given}
-	if s.given == nil {
+	model := s.given
+	if model.codes == nil {
 		model.codes = s.learn(job, columns)
 	}
 	if !s.countsPieces() {

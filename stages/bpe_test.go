@@ -53,9 +53,9 @@ func TestBPEThresholdIsCountedForEachColumn(t *testing.T) {
 		"out/valid.de": "z@@ o@@ o z@@ o@@ o z@@ o@@ o m@@ u@@ d\n",
 		"out/valid.en": "m@@ u@@ t mud\n",
 		"vocab.en":     "mud 2\nmut 1\nte@@ 1\na 1\n",
-		"codes":        "#version: 0.2\nm u\nmu t</w>\nt e\nmu d</w>\n",
+		"codes.gz":     "#version: 0.2\nm u\nmu t</w>\nt e\nmu d</w>\n",
 	}
-	for _, codes := range []string{"save: codes", "model: codes"} {
+	for _, codes := range []string{"save: codes.gz", "model: codes.gz"} {
 		folder.Run(readSides + `
 stages: [bpe: {columns: [de, en], vocabulary_threshold: 2, save_vocabulary: "vocab.{column}", ` + codes + `}]
 write: [text: {dir: out}]`)
@@ -105,6 +105,20 @@ func TestBPEAsCommands(t *testing.T) {
 		if got, err := flowtest.Apply(t, Catalogue(), c.stage, c.input, c.flags...); err != nil || got != c.want {
 			t.Errorf("%s %q gave %q, %v", c.stage, c.flags, got, err)
 		}
+	}
+}
+
+func TestLearntBPEModelKeepsItsVocabulary(t *testing.T) {
+	learnt, err := flowtest.Learn(t, Catalogue(), "bpe", "mud mud mug mug mug\n", "vocabulary_threshold=3")
+	if err != nil {
+		t.Fatal(err)
+	}
+	model := "model=" + testkit.Write(t, t.TempDir(), "model", learnt)
+	if got, err := flowtest.Apply(t, Catalogue(), "bpe", "mud mug\n", model, "vocabulary_threshold=3"); err != nil || got != "m@@ u@@ d mug\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := flowtest.Apply(t, Catalogue(), "bpe", "mud\n", model); err == nil || !strings.Contains(err.Error(), "vocabulary_threshold") {
+		t.Errorf("without the threshold: %v", err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"compress/gzip"
 	"errors"
 	"io"
 	"path/filepath"
@@ -71,4 +72,17 @@ func readPieces(pieces []*pipeline.Piece, name string, use func(content []byte) 
 		}
 	}
 	return nil
+}
+
+// writeOutput makes one output file, compressed if its name ends in .gz.
+func writeOutput(job *pipeline.Job, path pipeline.Output, content io.WriterTo) error {
+	file, err := job.Create(path)
+	if err != nil {
+		return err
+	}
+	if filepath.Ext(string(path)) == ".gz" {
+		file = gzip.NewWriter(file) // the engine closes the file beneath
+	}
+	_, err = content.WriteTo(file)
+	return errors.Join(err, file.Close())
 }

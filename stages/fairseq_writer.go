@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/corpus/corpus/internal/fairseq"
-	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/words"
 	"github.com/corpus/corpus/pipeline"
 )
@@ -61,12 +60,9 @@ func buildFairseq(o fairseqOptions, setup *pipeline.Setup) (pipeline.Writer, err
 		}
 		first = slices.DeleteFunc(first, func(column string) bool { return !hasColumn(setup, column) })
 	default:
-		file, err := lines.ReadFile(string(o.Dictionary))
-		if err != nil {
+		var err error
+		if e.given, err = readModel(o.Dictionary, fairseq.ParseDictionary); err != nil {
 			return pipeline.Writer{}, setup.Errorf("dictionary", "%v", err)
-		}
-		if e.given, err = fairseq.ParseDictionary(file); err != nil {
-			return pipeline.Writer{}, setup.Errorf("dictionary", "%s: %v", o.Dictionary, err)
 		}
 	}
 	for _, column := range slices.Concat(first, sources, targets) {

@@ -82,9 +82,9 @@ func (e *huggingFaceExport) findBPE(setup *pipeline.Setup) error {
 		setup.Warnf("tokenizer.json holds the merges alone, without bpe's vocabulary, threshold, glossaries, protected spans or dropout")
 	}
 	if _, complete := setup.Fields(); o.Model != "" && complete {
-		codes, err := o.givenCodes()
+		model, err := o.givenModel()
 		if err == nil {
-			err = huggingface.CheckCodes(codes)
+			err = huggingface.CheckCodes(model.codes)
 		}
 		if err != nil {
 			return setup.Errorf("tokenizer", "%v; %s", err, advice)
@@ -190,7 +190,7 @@ func (e *huggingFaceExport) finish(_ context.Context, job *pipeline.Job, splits 
 }
 
 func (e *huggingFaceExport) writeTokenizer(job *pipeline.Job, train pipeline.Split) error {
-	codes, err := e.codes(job)
+	model, err := e.bpeModel(job)
 	if err != nil {
 		return err
 	}
@@ -201,7 +201,7 @@ func (e *huggingFaceExport) writeTokenizer(job *pipeline.Job, train pipeline.Spl
 	}); err != nil {
 		return err
 	}
-	tokenizer, err := huggingface.Tokenizer(codes, alphabet)
+	tokenizer, err := huggingface.Tokenizer(model.codes, alphabet)
 	if err != nil {
 		return err
 	}
@@ -211,14 +211,13 @@ func (e *huggingFaceExport) writeTokenizer(job *pipeline.Job, train pipeline.Spl
 	return writeOutput(job, e.path("tokenizer_config.json"), strings.NewReader(huggingface.TokenizerConfig))
 }
 
-func (e *huggingFaceExport) codes(job *pipeline.Job) (*bpe.Codes, error) {
+func (e *huggingFaceExport) bpeModel(job *pipeline.Job) (bpeModel, error) {
 	if e.bpeOptions.Model != "" {
-		return e.bpeOptions.givenCodes()
+		return e.bpeOptions.givenModel()
 	}
 	stored, err := job.Model(*e.bpe)
 	if err != nil {
-		return nil, err
+		return bpeModel{}, err
 	}
-	model, err := parseBPEModel(stored)
-	return model.codes, err
+	return parseBPEModel(stored)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/vocab"
 	"github.com/corpus/corpus/pipeline"
 )
@@ -54,13 +53,9 @@ func buildVocab(o vocabOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
 		if o.Save != "" {
 			setup.Warnf("a model is given, so nothing is counted and %s is not written", o.Save)
 		}
-		file, err := lines.ReadFile(string(o.Model))
+		stage, err := readModel(o.Model, o.load)
 		if err != nil {
 			return nil, setup.Errorf("model", "%v", err)
-		}
-		stage, err := o.load(file)
-		if err != nil {
-			return nil, setup.Errorf("model", "%s: %v", o.Model, err)
 		}
 		return stage, nil
 	}
@@ -163,7 +158,7 @@ func (o vocabOptions) load(file []byte) (pipeline.Map, error) {
 			return pipeline.Map{}, fmt.Errorf("%w; %s", err, specialsAdvice)
 		}
 	}
-	return pipeline.Map{Start: func() (pipeline.Process, error) {
+	return pipeline.Map{Undo: func() (pipeline.Process, error) { return o.undo(set), nil }, Start: func() (pipeline.Process, error) {
 		var numberers []numberer
 		for column, owner := range o.encoded() {
 			numberers = append(numberers, numberer{column, encoders[owner].Clone()})
@@ -175,6 +170,31 @@ func (o vocabOptions) load(file []byte) (pipeline.Map, error) {
 			return nil
 		}, nil
 	}}, nil
+}
+
+// undo turns a system's ids back into tokens.
+func (o vocabOptions) undo(set vocab.Set) pipeline.Process {
+	return func(_ context.Context, batch *pipeline.Batch) error {
+		for column, owner := range o.encoded() {
+			if !batch.Has(column + idsSuffix) {
+				continue
+			}
+			ids := batch.Column(column + idsSuffix)
+			v, err := set.For(owner)
+			batch.Fill(column, func(out *pipeline.Column, row int) {
+				if err == nil {
+					if out.Data, err = v.AppendText(out.Data, ids.Cell(row), o.PadToken, o.BOSToken, o.EOSToken); err != nil {
+						err = fmt.Errorf("%s: %w", batch.Origin(row), err)
+					}
+				}
+				out.EndCell()
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 type numberer struct {

@@ -1,6 +1,12 @@
 package stages
 
-import "testing"
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/corpus/corpus/pipeline"
+)
 
 func TestVocabNumbersTokensOfTrain(t *testing.T) {
 	for options, want := range map[string][2]string{
@@ -43,5 +49,20 @@ func TestVocabWithoutItsSpecialsIsRefused(t *testing.T) {
 	}
 	if folder.Has("out") {
 		t.Error("a refused run left output")
+	}
+}
+
+func TestIDsComeBackThroughVocabAndBPE(t *testing.T) {
+	folder := sidesFolder(t)
+	folder.Run(readSides + "stages: [bpe: {columns: en, dropout: 1, merges: 1}, vocab: {columns: en}]\nwrite: [text: {dir: out}]")
+	target := pipeline.Target{Path: filepath.Join(folder.Path, "pipeline.yaml"), Column: "en_ids"}
+	var text strings.Builder
+	ids := folder.Lines("out/train.en_ids")[0] + " 0 0\n"
+	if err := Catalogue().Decode(t.Context(), target, pipeline.Options{Stdin: strings.NewReader(ids), Stdout: &text}); err != nil || text.String() != "mud mud mut\n" {
+		t.Errorf("%q gave %q, %v", ids, text.String(), err)
+	}
+	err := Catalogue().Decode(t.Context(), target, pipeline.Options{Stdin: strings.NewReader("2\n99\n"), Stdout: &text})
+	if err == nil || !strings.Contains(err.Error(), `standard input:2: "99" is not one of`) {
+		t.Errorf("an id out of range gave %v", err)
 	}
 }

@@ -11,9 +11,11 @@ def run(bench: Bench) -> None:
     # The text and Parquet writers would otherwise write the ids twice more.
     columns = "columns: [zh, zh1, zh2, en]"
     plain = plain.replace("$out/text}", f"$out/text, {columns}}}").replace("$out/parquet}", f"$out/parquet, {columns}}}")
-    without, added = bench.compare(
+    without, numbered, added = bench.compare(
         bench.pipeline("strokenet.yaml", bench.write("plain.yaml", plain)),
+        bench.pipeline("with vocab", bench.write("vocab.yaml", plain.replace("\nwrite:\n", f"\n{VOCAB}write:\n"))),
         bench.pipeline("with vocab and batches", bench.write("batches.yaml", plain.replace("\nwrite:\n", f"\n{VOCAB}write:\n{BATCHES}"))),
     )
-    bench.at_most("ids and batches", "share added to the run's time", added.seconds / without.seconds - 1, 0.25)
+    bench.at_most("ids and batches", "share that writing them adds to the run's time", added.seconds / numbered.seconds - 1, 0.25)
+    bench.at_most("ids and batches", "share added with the vocab stage's own pass", added.seconds / without.seconds - 1, 0.25)
     bench.at_most("ids and batches", "peak MiB", added.peak_mib, 400)

@@ -17,9 +17,7 @@ def lines(text: str) -> list[str]:
 def answer(case: dict[str, Any]) -> dict[str, str]:
     codes = io.StringIO(case["Codes"], newline="\n")
     if not case["Codes"]:
-        learn_bpe.learn_bpe(
-            lines(case["Train"]), codes, case["Merges"], case["MinFrequency"], total_symbols=case["TotalSymbols"]
-        )
+        learn_bpe.learn_bpe(lines(case["Train"]), codes, case["Merges"], case["MinFrequency"], total_symbols=case["TotalSymbols"])
     result = {"Codes": codes.getvalue()}
     if result["Codes"].count("\n") < 2:
         return result  # the tool cannot apply empty codes

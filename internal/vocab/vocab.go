@@ -1,4 +1,4 @@
-// Package vocab numbers tokens and turns text into ids.
+// Package vocab numbers tokens, and turns text into ids and back.
 package vocab
 
 import (
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/corpus/corpus/internal/words"
 )
@@ -64,6 +65,27 @@ func (v *Vocabulary) Special(token string) (uint32, error) {
 		return 0, fmt.Errorf("the vocabulary lacks the special token %q", token)
 	}
 	return id, nil
+}
+
+// AppendText appends the tokens of ids that white space or commas separate, as in
+// a cell or a Python list. It leaves out the tokens in skip.
+func (v *Vocabulary) AppendText(dst, ids []byte, skip ...string) ([]byte, error) {
+	start := len(dst)
+	for field := range bytes.FieldsFuncSeq(ids, func(r rune) bool { return strings.ContainsRune(" \t,[]", r) }) {
+		id, err := strconv.ParseUint(string(field), 10, 32)
+		if err != nil || id >= uint64(v.Len()) {
+			return dst, fmt.Errorf("%.20q is not one of the vocabulary's ids, 0 to %d", field, v.Len()-1)
+		}
+		token := v.Token(uint32(id))
+		if slices.Contains(skip, string(token)) {
+			continue
+		}
+		if len(dst) > start {
+			dst = append(dst, ' ')
+		}
+		dst = append(dst, token...)
+	}
+	return dst, nil
 }
 
 // Marks names the specials that an Encoder uses. An empty Begin or End is left out.

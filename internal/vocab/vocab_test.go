@@ -96,3 +96,17 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAppendText(t *testing.T) {
+	v := build("a b", Limits{})
+	for _, ids := range []string{"1 3 0 2 1", "[1, 3, 0, 2, 1]"} {
+		if text, err := v.AppendText([]byte(">"), []byte(ids), "</s>"); err != nil || string(text) != ">b <unk> a" {
+			t.Errorf("%s gave %q, %v", ids, text, err)
+		}
+	}
+	for _, ids := range []string{"4", "-1", "a"} {
+		if _, err := v.AppendText(nil, []byte(ids)); err == nil || !strings.Contains(err.Error(), "0 to 3") {
+			t.Errorf("%s gave %v", ids, err)
+		}
+	}
+}

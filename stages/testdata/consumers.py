@@ -108,7 +108,9 @@ def train(settings: dict[str, Any], *command: str) -> str:
 
 def eole() -> None:
     model = {"architecture": "transformer", "layers": 1, "heads": 2, "hidden_size": 16, "transformer_ff": 16, "embeddings": {"word_vec_size": 16}}
-    log = train({"model": model, "training": {**TRAINING, "model_path": "model"}, "report_every": 2, "vocab_size_multiple": 1}, "eole.bin.main", "train")
+    log = train(
+        {"model": model, "training": {**TRAINING, "model_path": "model"}, "report_every": 2, "vocab_size_multiple": 1}, "eole.bin.main", "train"
+    )
     assert number(r"src vocab size = (\d+)", log) == len(lines("vocab.txt")) + 4
 
     # The tokens that Eole takes from the text must be those of the vocabulary.
