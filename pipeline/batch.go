@@ -42,6 +42,7 @@ type Batch struct {
 	spare       []*Column
 	edits       edits
 	rejects     []byte // as JSON lines
+	samples     []byte // likewise
 }
 
 // Len returns the number of rows. Rejecting and adding rows changes it only after the stage returns.
@@ -146,6 +147,7 @@ func (b *Batch) conform(fields []Field) {
 func (b *Batch) reset() {
 	b.conform(nil)
 	b.ids, b.lines, b.sources, b.rejects = b.ids[:0], b.lines[:0], b.sources[:0], b.rejects[:0]
+	b.samples = b.samples[:0]
 }
 
 func (b *Batch) appendIdentity(id, line int64, source int32) {

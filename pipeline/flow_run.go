@@ -21,8 +21,11 @@ type flowRun struct {
 	idSpace     int64
 	sourceNames []string
 	sourcesKey  string
+	idsRead     int64
+	unsampled   []string // the splits that have been through no pass since they were read
 
 	rejects   []*store.Entry
+	samples   []*store.Entry
 	models    []fittedModel
 	fresh     []string // the keys of the tasks that this run did
 	fleeting  bool
@@ -71,7 +74,7 @@ func (r *flowRun) runFlow(ctx context.Context) error {
 
 // sign signs the components, and returns the key of the whole flow.
 func (r *flowRun) sign() string {
-	parts := []any{"flow", r.flow.number, r.flow.Workdir, r.flow.Memory, r.flow.MaxCell}
+	parts := []any{"flow", r.flow.number, r.flow.Workdir, r.flow.Memory, r.flow.MaxCell, r.NoSamples}
 	for _, c := range r.flow.components() {
 		c.sign(r.scanned)
 		parts = append(parts, c.signature)
@@ -128,6 +131,9 @@ func (r *flowRun) account(t task, done outcome, reused bool) {
 	}
 	if _, has := done.entry.Files[rejectsFile]; has {
 		r.rejects = append(r.rejects, done.entry)
+	}
+	if _, has := done.entry.Files[samplesFile]; has {
+		r.samples = append(r.samples, done.entry)
 	}
 	for _, output := range done.Outputs {
 		output.Owner = ownerName(owner)

@@ -19,6 +19,8 @@ type ending struct {
 	takes func(split string) bool
 	// consumes says that rows which go to the lanes are needed no further.
 	consumes bool
+	// writes says that the pass is the flow's last.
+	writes bool
 	// lanes opens the consumers of one shard, with one Stats for each owner.
 	lanes func(a *attempt, shard int, split string, stats []Stats) ([]*lane, error)
 	most  int
@@ -44,6 +46,7 @@ func (r *flowRun) pass(ctx context.Context, end ending) ([]passed, error) {
 	shards := r.data.shards(r.sizes)
 	results := make([]passed, len(shards))
 	var shardOfTask []int
+	samplers := map[string]*sampler{}
 	for i, shard := range shards {
 		split := shard[0].Split
 		if results[i] = (passed{split: split, rows: shard, taken: end.takes(split)}); len(maps) == 0 && !results[i].taken {
@@ -54,8 +57,12 @@ func (r *flowRun) pass(ctx context.Context, end ending) ([]passed, error) {
 		if results[i].taken {
 			endKey, t.owners = end.key(i), append(t.owners, end.owners...)
 		}
-		t.key = store.Key("pass", shard.key(), r.sourcesKey, mapKeys, endKey)
-		t.run = func(ctx context.Context, a *attempt) error { return r.passShard(ctx, a, i, shard, maps, end) }
+		if _, made := samplers[split]; !made {
+			samplers[split] = r.newSampler(split, maps, end)
+		}
+		sampler := samplers[split]
+		t.key = store.Key("pass", shard.key(), r.sourcesKey, mapKeys, endKey, sampler)
+		t.run = func(ctx context.Context, a *attempt) error { return r.passShard(ctx, a, i, shard, maps, end, sampler) }
 		s.tasks, shardOfTask = append(s.tasks, t), append(shardOfTask, i)
 	}
 	outcomes, err := r.execute(ctx, s)
@@ -67,14 +74,14 @@ func (r *flowRun) pass(ctx context.Context, end ending) ([]passed, error) {
 			results[i].rows = outcomes[t].dataset()
 		}
 	}
-	r.data = nil
+	r.data, r.unsampled = nil, slices.DeleteFunc(r.unsampled, func(split string) bool { return samplers[split] != nil })
 	for _, result := range results {
 		r.data = append(r.data, result.rows...)
 	}
 	return results, nil
 }
 
-func (r *flowRun) passShard(ctx context.Context, a *attempt, index int, shard dataset, maps []*operation, end ending) error {
+func (r *flowRun) passShard(ctx context.Context, a *attempt, index int, shard dataset, maps []*operation, end ending, sampler *sampler) error {
 	split := shard[0].Split
 	reader := chunkReader{chunks: shard}
 	defer reader.close()
@@ -83,7 +90,7 @@ func (r *flowRun) passShard(ctx context.Context, a *attempt, index int, shard da
 		next = reader.nextLarge
 	}
 	a.progress.expectRows(shard.rows())
-	s := &stream{maps: maps, stats: a.Stats[:len(maps)], sourceNames: r.sourceNames, lanes: []*lane{{write: a.keepRejects}},
+	s := &stream{maps: maps, stats: a.Stats[:len(maps)], sourceNames: r.sourceNames, sampler: sampler, lanes: []*lane{{write: a.keepRejects}},
 		next: func(b *Batch) error {
 			err := next(b)
 			a.progress.addRows(b.Len())

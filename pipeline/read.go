@@ -136,14 +136,14 @@ func (r *flowRun) read(ctx context.Context) error {
 		}
 		for i, part := range parts {
 			r.sourceNames = append(r.sourceNames, part.Source)
-			s.tasks = append(s.tasks, task{key: store.Key("read", reader.signature, i, r.flow.MaxCell), owners: []*component{reader}, weight: 1,
+			s.tasks = append(s.tasks, task{key: store.Key("read", reader.signature, i, r.flow.MaxCell, r.NoSamples), owners: []*component{reader}, weight: 1,
 				run: func(ctx context.Context, a *attempt) error { return r.readPart(ctx, a, reader, part) }})
 		}
 	}
 	if len(s.tasks) == 0 {
 		return errors.New("the readers found nothing to read")
 	}
-	r.sourcesKey = store.Key(r.sourceNames)
+	r.sourcesKey = store.Key(r.sourceNames, r.NoSamples)
 	outcomes, err := r.execute(ctx, s)
 	if err != nil {
 		return err
@@ -161,6 +161,7 @@ func (r *flowRun) read(ctx context.Context) error {
 			fields = unite(fields, reader.after.fields)
 		}
 	}
+	r.idsRead, r.unsampled = r.idSpace, r.data.splits()
 	if err := r.checkEncoding(outcomes); err != nil {
 		return err
 	}

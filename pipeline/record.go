@@ -33,7 +33,9 @@ type FlowRecord struct {
 	Rejected int64            `json:"rejected"`
 	Splits   map[string]int64 `json:"splits"` // the rows written to each
 	// Rejects is the path of the file that keeps the rejected rows.
-	Rejects     string            `json:"rejects"`
+	Rejects string `json:"rejects"`
+	// Samples is the path of a file with some rows as they were read, after each stage, as written and as rejected.
+	Samples     string            `json:"samples,omitempty"`
 	TasksRun    int               `json:"tasks_run"`
 	TasksReused int               `json:"tasks_reused"`
 	Components  []ComponentRecord `json:"components"`

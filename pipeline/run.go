@@ -21,6 +21,8 @@ type Options struct {
 	Workers int
 	// Version is the program's, for the record.
 	Version string
+	// NoSamples leaves out the sample of each flow's rows, from which a report is made.
+	NoSamples bool
 	// Stdin and Stdout default to the process's own.
 	Stdin  io.Reader
 	Stdout io.Writer

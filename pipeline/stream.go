@@ -55,6 +55,7 @@ type stream struct {
 	maps        []*operation
 	lanes       []*lane
 	sourceNames []string
+	sampler     *sampler // or nil
 
 	stats []Stats // one for each map
 
@@ -131,11 +132,14 @@ func (s *stream) advance(ctx context.Context, w *worker, idle crew, stats []Stat
 		})
 	default:
 	}
+	s.sampler.entering(b)
 	for i, op := range s.maps {
 		if err := w.apply(ctx, op, b, &stats[i]); err != nil {
 			return err
 		}
+		s.sampler.after(i, b)
 	}
+	s.sampler.leaving(b)
 	for _, lane := range s.lanes {
 		if err := s.pass(lane, number, b); err != nil {
 			return err

@@ -75,12 +75,15 @@ type attempt struct {
 	progress *taskProgress
 	chunks   chunkWriter
 	rejects  io.Writer
+	samples  io.Writer
+	// rejectsSampled counts by stage and reason. It is nil if the run keeps no samples.
+	rejectsSampled map[string]int
 }
 
-// keepRejects stores the rows that a batch has lost.
+// keepRejects stores the rows that a batch has lost, and those sampled from it.
 func (a *attempt) keepRejects(b *Batch) (err error) {
-	if len(b.rejects) == 0 {
-		return nil
+	if err := a.keepSamples(b); err != nil || len(b.rejects) == 0 {
+		return err
 	}
 	if a.rejects == nil {
 		if a.rejects, err = a.draft.Create(rejectsFile); err != nil {
@@ -151,6 +154,9 @@ func (r *flowRun) runTask(ctx context.Context, t task, a *attempt) (done outcome
 	}
 	defer a.draft.Discard()
 	a.chunks = chunkWriter{draft: a.draft, limit: r.sizes.chunk}
+	if !r.NoSamples {
+		a.rejectsSampled = map[string]int{}
+	}
 	if err := t.run(ctx, a); err != nil {
 		return outcome{}, false, err
 	}

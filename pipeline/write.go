@@ -20,7 +20,7 @@ func (r *flowRun) write(ctx context.Context) ([]passed, error) {
 		signatures = append(signatures, writer.signature)
 	}
 	shards, err := r.pass(ctx, ending{
-		name: "write", owners: writers, takes: func(string) bool { return true }, consumes: true,
+		name: "write", owners: writers, takes: func(string) bool { return true }, consumes: true, writes: true,
 		key: func(int) any { return []any{signatures, r.flow.written.fields} }, lanes: r.writerLanes})
 	if err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func piecesOf(shards []passed, prefix string) (splits []Split, digests []any) {
 	return splits, digests
 }
 
-// recordsTask writes what the work folder keeps of a flow: its rejects and its models.
+// recordsTask writes what the work folder keeps of a flow: its rejects, its samples and its models.
 func (r *flowRun) recordsTask() task {
 	rejectsPath := Output(filepath.Join(r.workdir.Folder, "rejects", fmt.Sprintf("flow-%d.jsonl", r.flow.number)))
 	r.Record.Rejects = string(rejectsPath)
@@ -101,12 +101,25 @@ func (r *flowRun) recordsTask() task {
 	for _, entry := range rejects {
 		digests = append(digests, entry.Files[rejectsFile].Digest)
 	}
+	if !r.NoSamples {
+		r.Record.Samples = filepath.Join(r.workdir.Folder, "samples", filepath.Base(r.Record.Rejects))
+	}
+	samples, samplesPath := slices.Clone(r.samples), Output(r.Record.Samples)
+	digests = append(digests, string(samplesPath))
+	for _, entry := range samples {
+		digests = append(digests, entry.Files[samplesFile].Digest)
+	}
 	for _, model := range models {
 		digests = append(digests, model.name, model.entry.Files[modelFile].Digest)
 	}
 	return r.jobTask(nil, store.Key("records", digests), func(ctx context.Context, job *Job) error {
 		if err := joinEntries(ctx, job, rejectsPath, rejectsFile, rejects...); err != nil {
 			return err
+		}
+		if samplesPath != "" {
+			if err := joinEntries(ctx, job, samplesPath, samplesFile, samples...); err != nil {
+				return err
+			}
 		}
 		for _, model := range models {
 			if err := joinEntries(ctx, job, Output(filepath.Join(r.workdir.Folder, model.name)), modelFile, model.entry); err != nil {

@@ -73,7 +73,7 @@ func printTotals(w io.Writer, flow pipeline.FlowRecord, workdir string) {
 	}
 	files := map[string]int{}
 	for _, output := range flow.Outputs {
-		if folder := filepath.Dir(output.Path); folder != filepath.Dir(flow.Rejects) && folder != filepath.Join(workdir, "models") {
+		if folder := filepath.Dir(output.Path); output.Path != flow.Rejects && output.Path != flow.Samples && folder != filepath.Join(workdir, "models") {
 			files[folder]++
 		}
 	}

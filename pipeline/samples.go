@@ -1,0 +1,104 @@
+package pipeline
+
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+	"strconv"
+)
+
+const samplesFile = "samples"
+
+// The bounds on one split's samples, which hold between half of this and all of it unless the split is smaller.
+const (
+	sampledRows    = 6000 // as read, and as written
+	exampleRows    = 160  // after each stage
+	bytesForSample = 4 << 10
+	// keptRejects is how many rows each task adds for each stage and reason.
+	keptRejects = 3
+)
+
+// sampler picks the rows that one shard adds to the flow's samples during a pass. It goes by id, so shards need
+// no merging beyond being joined, and the same rows can be followed from stage to stage.
+// Its exported fields are part of the task's key.
+type sampler struct {
+	// One row in so many is taken. Both are powers of two, so the sparser sample lies within the denser.
+	Stride, ExampleStride uint64
+	AsRead, AsWritten     bool
+	// Places holds each map's place among the flow's components, or -1 if it is not the last link of a stage.
+	Places []int
+
+	idsRead int64
+}
+
+// newSampler returns nil if the run keeps no samples.
+func (r *flowRun) newSampler(split string, maps []*operation, end ending) *sampler {
+	if r.NoSamples {
+		return nil
+	}
+	rows := slices.DeleteFunc(slices.Clone(r.data), func(c chunk) bool { return c.Split != split })
+	weight := max(rows.rows(), rows.size()/bytesForSample, 1)
+	stride := func(most int64) uint64 { return 1 << bits.Len64(uint64((weight-1)/most)) }
+	s := &sampler{Stride: stride(sampledRows), ExampleStride: stride(exampleRows),
+		AsRead: slices.Contains(r.unsampled, split), AsWritten: end.writes, idsRead: r.idsRead}
+	for _, op := range maps {
+		if s.Places = append(s.Places, -1); op.last {
+			s.Places[len(s.Places)-1] = slices.Index(r.flow.components(), op.owner)
+		}
+	}
+	return s
+}
+
+func (s *sampler) entering(b *Batch) {
+	if s != nil && s.AsRead {
+		s.take(b, `"at":"read"`, s.Stride)
+	}
+}
+
+func (s *sampler) after(mapIndex int, b *Batch) {
+	if s != nil && s.Places[mapIndex] >= 0 {
+		s.take(b, `"at":"stage","component":`+strconv.Itoa(s.Places[mapIndex]), s.ExampleStride)
+	}
+}
+
+func (s *sampler) leaving(b *Batch) {
+	if s != nil && s.AsWritten {
+		s.take(b, `"at":"written"`, s.Stride)
+	}
+}
+
+func (s *sampler) take(b *Batch, place string, stride uint64) {
+	for row, id := range b.ids {
+		// A row that a stage added goes with the one that it was made from.
+		if (Random{key: 1}).Of(id%s.idsRead)&(stride-1) != 0 {
+			continue
+		}
+		line := append(append(append(b.samples, '{'), place...), `,"origin":`...)
+		line = append(appendJSONText(line, []byte(b.Origin(row))), `,"split":`...)
+		line = append(appendJSONText(line, []byte(b.split)), `,"id":`...)
+		b.samples = append(appendRejectCells(strconv.AppendInt(line, id, 10), b.columns, row), "}\n"...)
+	}
+}
+
+// keepSamples stores the rows sampled from a batch, and the task's first few rejects of each kind.
+func (a *attempt) keepSamples(b *Batch) (err error) {
+	if a.rejectsSampled == nil {
+		return nil
+	}
+	for line := range bytes.Lines(b.rejects) {
+		if kind, _, _ := bytes.Cut(line, []byte(`,"origin":`)); a.rejectsSampled[string(kind)] < keptRejects {
+			a.rejectsSampled[string(kind)]++
+			b.samples = append(append(b.samples, `{"at":"rejected",`...), line[1:]...)
+		}
+	}
+	if len(b.samples) == 0 {
+		return nil
+	}
+	if a.samples == nil {
+		if a.samples, err = a.draft.Create(samplesFile); err != nil {
+			return err
+		}
+	}
+	_, err = a.samples.Write(b.samples)
+	return err
+}
