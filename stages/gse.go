@@ -30,7 +30,7 @@ func gseStage() pipeline.Spec {
 			}
 			segmenters[column] = segmenter
 		}
-		return o.stage(setup, func(column string) taggingSegmenter { return segmenters[column] }), nil
+		return o.stage(setup, func(column string) taggingSegmenter { return segmenters[column] })
 	})
 }
 
@@ -38,6 +38,7 @@ func gseStage() pipeline.Spec {
 type taggingOptions struct {
 	Columns pipeline.Columns `yaml:"columns" required:"true" help:"The columns to segment."`
 	POS     bool             `yaml:"pos" help:"Add a column COLUMN_pos with each word's part of speech."`
+	protectOption
 }
 
 type taggingSegmenter interface {
@@ -45,13 +46,16 @@ type taggingSegmenter interface {
 	AppendTagged(dst, tags, text []byte) (outDst, outTags []byte)
 }
 
-func (o taggingOptions) stage(setup *pipeline.Setup, segmenter func(column string) taggingSegmenter) pipeline.Map {
+func (o taggingOptions) stage(setup *pipeline.Setup, segmenter func(column string) taggingSegmenter) (pipeline.Stage, error) {
+	patterns, err := o.patterns()
 	stage := pipeline.Map{
-		Start: rewriting(o.Columns, func(column string) rewriter { return segmenter(column).Append }),
+		Start: rewriting(o.Columns, func(column string) rewriter { return sparing(patterns, segmenter(column).Append) }),
 		Undo:  rewriting(o.Columns, func(string) rewriter { return segment.JoinCJK }),
 	}
 	if o.POS {
-		stage.Start = annotating(setup, o.Columns, "_pos", pipeline.Text, func(column string) annotator { return segmenter(column).AppendTagged })
+		stage.Start = annotating(setup, o.Columns, "_pos", pipeline.Text, func(column string) annotator {
+			return sparingTagged(patterns, segmenter(column).AppendTagged)
+		})
 	}
-	return stage
+	return stage, err
 }

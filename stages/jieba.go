@@ -9,6 +9,7 @@ type jiebaOptions struct {
 	Columns  pipeline.Columns `yaml:"columns" required:"true" help:"The columns to segment."`
 	HMM      bool             `yaml:"hmm" help:"Find words that the dictionary lacks. False is jieba's -n."`
 	UserDict pipeline.Input   `yaml:"user_dict" help:"More words, in jieba's format: a word on each line, then optionally its count. A count of 0 removes the word."`
+	protectOption
 }
 
 func jiebaStage() pipeline.Spec {
@@ -27,9 +28,10 @@ func jiebaStage() pipeline.Spec {
 			setup.Warnf("%s: jieba can never find %d of the words, such as %q: a word may hold only Han, ASCII letters and digits, and +#&._%%-", o.UserDict, len(words), words[0])
 		}
 		jieba.NoHMM = !o.HMM
+		patterns, err := o.patterns()
 		return pipeline.Map{
-			Start: rewriting(o.Columns, func(string) rewriter { return jieba.Clone().Append }),
+			Start: rewriting(o.Columns, func(string) rewriter { return sparing(patterns, jieba.Clone().Append) }),
 			Undo:  rewriting(o.Columns, func(string) rewriter { return segment.JoinCJK }),
-		}, nil
+		}, err
 	})
 }
