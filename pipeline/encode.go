@@ -33,7 +33,7 @@ const heldOut = "valid"
 // The error is [Findings] if the run has not finished, or if its stages have changed since.
 func (c Catalogue) Encode(ctx context.Context, target Target, options Options) error {
 	options = options.withDefaults()
-	route, err := c.routeTo(ctx, target, options)
+	route, err := c.routeTo(ctx, &route{Target: target}, options)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (c Catalogue) Encode(ctx context.Context, target Target, options Options) e
 // Decode undoes what [Catalogue.Encode] does, as far as the stages can be undone, and logs those that cannot.
 func (c Catalogue) Decode(ctx context.Context, target Target, options Options) error {
 	options = options.withDefaults()
-	route, err := c.routeTo(ctx, target, options)
+	route, err := c.routeTo(ctx, &route{Target: target, undoing: true}, options)
 	if err != nil {
 		return err
 	}
@@ -105,6 +105,9 @@ func (r *route) stream(ctx context.Context, options Options, columns []string, o
 		if len(b.rejects) > 0 {
 			reject, _, _ := strings.Cut(string(b.rejects), "\n")
 			return errors.New("a stage rejected a line, so the output would not be aligned: " + reject)
+		}
+		if row := slices.Index(b.Column(printed).Nulls, true); row >= 0 {
+			return fmt.Errorf("%s: the stages give column %s no value from this line alone", b.Origin(row), printed)
 		}
 		return printer.Write(b)
 	}

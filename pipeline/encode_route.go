@@ -12,9 +12,12 @@ import (
 // route is the way through a flow by which text that was read became one column.
 type route struct {
 	Target
+	undoing bool
 	flow    *flow
 	legs    []*leg
 	sources []string // the columns read that it starts from
+	// lists describe the tokens of a column on the route, as its tree does. A stage that makes another list may read them unnamed.
+	lists []string
 }
 
 // leg is one stage, and what it means for the column.
@@ -31,7 +34,8 @@ func (t Target) refuse(format string, args ...any) error {
 	return Findings{{File: t.Path, Message: fmt.Sprintf(format, args...)}}
 }
 
-func (c Catalogue) routeTo(ctx context.Context, target Target, options Options) (*route, error) {
+func (c Catalogue) routeTo(ctx context.Context, r *route, options Options) (*route, error) {
+	target := r.Target
 	file, err := c.parseOnly(target)
 	if err != nil {
 		return nil, err
@@ -58,7 +62,7 @@ func (c Catalogue) routeTo(ctx context.Context, target Target, options Options) 
 		if err := finished.compare(ctx, flow, options); err != nil {
 			return nil, err
 		}
-		r := &route{Target: target, flow: flow, sources: []string{target.Column}}
+		r.flow, r.sources = flow, []string{target.Column}
 		return r, r.trace(ctx, legs, finished)
 	}
 	return nil, target.refuse("no stage leaves a column %q%s", target.Column, yamlfile.Suggest(target.Column, slices.Compact(slices.Sorted(slices.Values(known)))))
@@ -136,6 +140,7 @@ func (r *route) trace(ctx context.Context, legs []*leg, finished *finishedRun) e
 				rest = append(rest, column)
 			}
 		}
+		makesList := slices.ContainsFunc(r.lists, func(list string) bool { return isList(l.makes[list]) })
 		if len(made) == 0 && len(l.needs) > 0 && !slices.ContainsFunc(l.named(), func(column string) bool { return slices.Contains(rest, column) }) {
 			continue
 		}
@@ -149,11 +154,18 @@ func (r *route) trace(ctx context.Context, legs []*leg, finished *finishedRun) e
 			continue
 		}
 		// A stage that makes other columns and has nothing to undo, such as a scorer, only reads ours.
-		if len(made) == 0 && len(l.makes) > 0 && !l.hasInverse() {
+		if len(made) == 0 && !makesList && len(l.makes) > 0 && !l.hasInverse() {
 			continue
 		}
 		for _, column := range made {
-			l.sources = append(l.sources, l.sourcesOf(column)...)
+			if r.undoing && slices.Contains(l.named(), column) {
+				l.sources = append(l.sources, column)
+			} else {
+				l.sources = append(l.sources, l.sourcesOf(column)...)
+			}
+			if !r.undoing && isList(l.makes[column]) {
+				r.lists = append(r.lists, l.listsOf(l.sources)...)
+			}
 		}
 		r.legs, r.sources = slices.Insert(r.legs, 0, l), withoutRepeats(append(rest, l.sources...))
 	}
@@ -181,9 +193,9 @@ func (l *leg) named() (columns []string) {
 // and names the results after it, as with zh1 and zh_ids. Any other result depends on all that the stage names.
 func (l *leg) sourcesOf(made string) []string {
 	var stem string
-	for _, column := range l.before.names() {
-		if strings.HasPrefix(made, column) && len(column) > len(stem) {
-			stem = column
+	for _, field := range l.before.fields {
+		if strings.HasPrefix(made, field.Name) && len(field.Name) > len(stem) && !isList(field.Type) {
+			stem = field.Name
 		}
 	}
 	takesOnlyList := !slices.ContainsFunc(l.fields(), func(field optionField) bool { return is[ColumnName](field.value.Type()) })
@@ -191,6 +203,18 @@ func (l *leg) sourcesOf(made string) []string {
 		return []string{stem}
 	}
 	return l.named()
+}
+
+func isList(t Type) bool { return t == Ints || t == Texts }
+
+// listsOf returns the lists that reach the stage and are named after some columns.
+func (l *leg) listsOf(columns []string) (lists []string) {
+	for _, field := range l.before.fields {
+		if isList(field.Type) && slices.ContainsFunc(columns, func(column string) bool { return strings.HasPrefix(field.Name, column+"_") }) {
+			lists = append(lists, field.Name)
+		}
+	}
+	return lists
 }
 
 // load gathers the stage's maps for held-out rows. Filters and augmentation are left out even where splits names valid,

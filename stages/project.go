@@ -1,0 +1,64 @@
+package stages
+
+import (
+	"slices"
+
+	"github.com/corpus/corpus/bpe"
+	"github.com/corpus/corpus/internal/syntax"
+	"github.com/corpus/corpus/pipeline"
+)
+
+type projectOptions struct {
+	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"Columns with a tree of their words, which bpe, or wordpiece with alignment, has since cut."`
+	Separator string           `yaml:"separator" help:"BPE's mark of a piece that the next one continues."`
+	invalidOption
+}
+
+func projectStage() pipeline.Spec {
+	return pipeline.NewStage(pipeline.Doc{
+		Name: "project",
+		Summary: "Carries a tree from words to their subwords, in place. A word's first piece takes its dependencies, and the others hang from that as `subword`. " +
+			"COLUMN_word_ids gives each piece's word.",
+		Example: "{columns: zh}",
+	}, projectOptions{Separator: bpe.Separator, invalidOption: failOnInvalid}, func(o projectOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
+		var works []treeWork
+		for _, column := range o.Columns {
+			if err := requireTree(setup, column); err != nil {
+				return nil, err
+			}
+			for _, earlier := range setup.Earlier("wordpiece") {
+				if cut := earlier.Options.(wordPieceOptions); !cut.Alignment && slices.Contains(cut.Columns, column) {
+					return nil, setup.Errorf("columns", "nothing tells the words of %s any more; give wordpiece alignment: true", column)
+				}
+			}
+			work := treeWork{column: column, start: o.projecting}
+			work.declare(setup, append(treeFields(column), pipeline.Field{Name: column + wordIDsSuffix, Type: pipeline.Ints})...)
+			work.reads = append([]string{column}, work.writes...)
+			works = append(works, work)
+		}
+		return o.stage(works), nil
+	})
+}
+
+func (o projectOptions) projecting() treeFunc {
+	var words, pieces syntax.Tree
+	var alignment syntax.Alignment
+	separator := []byte(o.Separator)
+	return func(cells [][]byte, batch *pipeline.Batch, in []*pipeline.Column, row int) error {
+		text, wordIDs := in[0].Cell(row), in[3]
+		err := loadTree(&words, in[1], in[2], row)
+		switch {
+		case err != nil:
+		case wordIDs.IsNull(row):
+			err = alignment.FromMarks(text, separator, words.Len())
+		default:
+			err = alignment.FromIDs(text, wordIDs.Cell(row), words.Len())
+		}
+		if err != nil {
+			return err
+		}
+		batch.Warn("words that have no piece were left out of their trees", int64(alignment.Project(&pieces, &words)))
+		cells[0], cells[1], cells[2] = pieces.AppendHeads(cells[0]), pieces.AppendRelations(cells[1]), alignment.Append(cells[2])
+		return nil
+	}
+}
