@@ -74,10 +74,11 @@ func feature(field table.Field) object {
 
 func (c Card) header() object {
 	var languages, known []quoted
+	code := regexp.MustCompile(`^[a-z]{2,3}$`)
 	for _, name := range slices.Sorted(slices.Values(c.Languages)) {
 		languages = append(languages, quoted(name))
-		// The Hub refuses a card whose language is not an ISO 639 code.
-		if ok, _ := regexp.MatchString(`^[a-z]{2,3}$`, name); ok && name != "src" && name != "tgt" {
+		// The card's language field is for ISO 639 codes alone.
+		if code.MatchString(name) && name != "src" && name != "tgt" {
 			known = append(known, quoted(name))
 		}
 	}
