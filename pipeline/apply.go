@@ -4,16 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/corpus/corpus/internal/lines"
 )
-
-const stdinName = "standard input"
 
 // Apply runs one stage as a Unix filter, from the options' Stdin to their Stdout. Each line gives
 // one line, unless the stage rejects or adds rows. Columns that the stage adds are printed in place of the input.
@@ -51,7 +47,7 @@ func (c Catalogue) Learn(ctx context.Context, call Call, options Options) (Stats
 	var model bytes.Buffer
 	if train, isTrainer := called.stage.built.(Trainer); isTrainer {
 		var input io.Reader
-		if input, err = lines.Decode(options.Stdin, stdinName, ""); err == nil {
+		if input, err = lines.Decode(options.Stdin, nameOf(options.Stdin), ""); err == nil {
 			err = train(ctx, job, input, &model)
 		}
 	} else {
@@ -101,7 +97,7 @@ func (c *called) stream(ctx context.Context, options Options, maps []*operation,
 			return Stats{}, err
 		}
 	}
-	s := &stream{next: source.next, maps: maps, stats: make([]Stats, len(maps)), lanes: []*lane{end}, sourceNames: []string{stdinName}}
+	s := &stream{next: source.next, maps: maps, stats: make([]Stats, len(maps)), lanes: []*lane{end}, sourceNames: []string{source.name}}
 	crew := newCrew(options.Workers)
 	err = s.run(ctx, <-crew, crew)
 	var total Stats
@@ -133,7 +129,7 @@ func (c *called) applyOnDisk(ctx context.Context, options Options) (Stats, error
 		}
 		return err
 	}
-	reader := Reader{Parts: func(Scan) ([]Part, error) { return []Part{{Source: stdinName, Read: read}}, nil }}
+	reader := Reader{Parts: func(Scan) ([]Part, error) { return []Part{{Source: nameOf(options.Stdin), Read: read}}, nil }}
 	writer := Writer{
 		Open: func(piece *Piece) (Sink, error) {
 			file, err := piece.Create("lines")
@@ -149,93 +145,4 @@ func (c *called) applyOnDisk(ctx context.Context, options Options) (Stats, error
 	c.readers, c.writers = []*component{builtIn(KindReader, reader, c.read)}, []*component{builtIn(KindWriter, writer, c.written)}
 	_, err = (&File{path: workdir, flows: []*flow{c.flow}}).Run(ctx, options)
 	return c.stage.stats, err
-}
-
-// lineSource makes rows of lines. Since a filter owes a line for each line, a bad one is an error and not a reject.
-type lineSource struct {
-	*lines.Reader
-	columns []string
-	cells   [][]byte
-	large   bool
-}
-
-func (c *called) openLines(stdin io.Reader) (*lineSource, error) {
-	text, err := lines.Decode(stdin, stdinName, "")
-	return &lineSource{Reader: lines.NewReader(text, int(c.MaxCell)), columns: c.columns}, err
-}
-
-func (s *lineSource) advance() error {
-	if !s.Next() {
-		if err := s.Err(); err != nil {
-			return err
-		}
-		return io.EOF
-	}
-	if s.cells = append(s.cells[:0], s.Line()); len(s.columns) > 1 {
-		s.cells = slices.AppendSeq(s.cells[:0], bytes.SplitSeq(s.Line(), []byte("\t")))
-	}
-	var fault string
-	switch {
-	case s.TooLong():
-		fault = "the line is longer than the limit, which --max-cell raises"
-	case !utf8.Valid(s.Line()):
-		fault = "the line is not valid UTF-8"
-	case len(s.cells) != len(s.columns):
-		fault = fmt.Sprintf("expected %d cells separated by tabs, for %q, and found %d", len(s.columns), s.columns, len(s.cells))
-	default:
-		return nil
-	}
-	return fmt.Errorf("%s: %s", origin(stdinName, s.Number()), fault)
-}
-
-func (s *lineSource) next(b *Batch) error {
-	b.split = Train
-	for _, column := range s.columns {
-		b.Column(column)
-	}
-	for !b.full() || s.large && b.bytes()+b.Len() < largeBatchBytes {
-		if err := s.advance(); err == io.EOF && b.Len() > 0 {
-			break
-		} else if err != nil {
-			return err
-		}
-		for i, cell := range s.cells {
-			b.columns[i].Append(cell)
-		}
-		b.appendIdentity(s.Number()-1, s.Number(), 0)
-	}
-	return nil
-}
-
-type linePrinter struct {
-	w       io.Writer
-	columns []string
-	buffer  []byte
-}
-
-func (p *linePrinter) Write(b *Batch) error {
-	p.buffer = p.buffer[:0]
-	for row := range b.Len() {
-		for i, name := range p.columns {
-			if i > 0 {
-				p.buffer = append(p.buffer, '\t')
-			}
-			start := len(p.buffer)
-			p.buffer = append(p.buffer, b.Column(name).Cell(row)...)
-			if blank(p.buffer[start:], '\n'); len(p.columns) > 1 {
-				blank(p.buffer[start:], '\t')
-			}
-		}
-		p.buffer = append(p.buffer, '\n')
-	}
-	_, err := p.w.Write(p.buffer)
-	return err
-}
-
-func (p *linePrinter) Close() error { return nil }
-
-func blank(text []byte, separator byte) {
-	for i := bytes.IndexByte(text, separator); i >= 0; i = bytes.IndexByte(text, separator) {
-		text[i], text = ' ', text[i+1:]
-	}
 }

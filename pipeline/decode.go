@@ -58,7 +58,7 @@ func (d *decoder) fields(owner string, at, mapping *yaml.Node, fields []optionFi
 	for key, value := range yamlfile.Pairs(mapping) {
 		if field, known := findField(fields, key.Value); !known {
 			misspelt = true
-			d.fail(key, "%s has no option %q%s", owner, key.Value, yamlfile.Suggest(key.Value, fieldNames(fields)))
+			d.fail(key, "%s has no option %q%s", owner, key.Value, suggestOption(key.Value, fields))
 		} else if d.value(value, field.value, field.tag) {
 			given[field.name] = value
 		}
@@ -69,6 +69,13 @@ func (d *decoder) fields(owner string, at, mapping *yaml.Node, fields []optionFi
 		}
 	}
 	return given
+}
+
+func suggestOption(name string, fields []optionField) string {
+	if _, isSetting := findField(fieldsOf(reflect.ValueOf(settings{})), name); isSetting {
+		return "; it is a key of the flow, beside read and write"
+	}
+	return yamlfile.Suggest(name, fieldNames(fields))
 }
 
 // value decodes a node into v. It reports false, and leaves v alone, if the node leaves the option unset.

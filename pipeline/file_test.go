@@ -32,6 +32,7 @@ func TestEachFaultGivesOneFindingAtItsPlace(t *testing.T) {
 		reads + writes + "stages: [tokenise: {columns: en}]":               `3:10: there is no stage "tokenise"; did you mean "tokenize"?`,
 		reads + writes + "stages: [parquet: {dir: x}]":                     `3:10: there is no stage "parquet"; the reader of that name belongs under "read"`,
 		reads + writes + "stages: [tokenize: {colums: en}]":                `3:21: tokenize has no option "colums"; did you mean "columns"?`,
+		reads + writes + "stages: [shuffle: {memory: 1GiB}]":               `3:20: shuffle has no option "memory"; it is a key of the flow, beside read and write`,
 		reads + writes + "stages: [tokenize]":                              `3:10: tokenize needs the option "columns"`,
 		reads + writes + "stages: [tokenize: {columns: [en, En]}]":         `3:35: there is no column "En" here; did you mean "en"?`,
 		reads + writes + "stages: [tokenize: {columns: [en, en]}]":         `3:30: column "en" is listed twice`,

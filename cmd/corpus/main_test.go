@@ -63,7 +63,7 @@ func TestFailuresHaveOneMessageAndTheRightStatus(t *testing.T) {
 		"apply tokenise":                  {2, "", `did you mean "tokenize"?`},
 		"apply bpe":                       {2, "", "--model"},
 		"apply bpe --model none":          {2, "", "none does not exist"},
-		"apply ratio --columns de,en two": {1, "", "standard input:1: expected 2 cells"},
+		"apply ratio --columns de,en two": {1, "", "two:1: expected 2 cells"},
 		"learn bpe --merges x":            {2, "", `bpe: expected an integer here, not "x"`},
 		"stages jeiba":                    {2, "", `did you mean "jieba"?`},
 		"init strokenett x":               {2, "", `did you mean "strokenet"?`},
