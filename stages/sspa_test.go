@@ -186,3 +186,18 @@ func TestGuidedRowsStayDistinctWhenFewArePossible(t *testing.T) {
 		t.Error("the rows depend on the batch")
 	}
 }
+
+func TestTheRecipeWritesThePapersFourFolders(t *testing.T) {
+	folder := recipeFolder(t)
+	if _, err := folder.TryFile(filepath.Join(folder.Path, "pipeline.yaml"), "rows=40", "critic_steps=20"); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"data_splits/test.jsonl", "syntactic_resources/frames.yaml", "terminology/terms.csv", "mixture/train-00000.parquet"} {
+		if !folder.Has("out/" + name) {
+			t.Errorf("%s is missing", name)
+		}
+	}
+	if rows := generatedRows(t, folder, "out/generated_corpus/train.jsonl"); len(rows) != 40 || rows[0].LossBefore == 0 {
+		t.Errorf("got %+v", rows)
+	}
+}
