@@ -57,7 +57,7 @@ func parquetNode(kind Type) pq.Node {
 type parquetLeaf struct{ field, nullLevel int }
 
 type parquetEncoder struct {
-	writer     *pq.Writer
+	writer     *pq.GenericWriter[any]
 	leaves     []parquetLeaf
 	groupBytes int
 
@@ -94,7 +94,7 @@ func newParquetEncoder(out io.Writer, layout Layout, entries []stored) *parquetE
 	for key, value := range layout.metadata() {
 		options = append(options, pq.KeyValueMetadata(key, value))
 	}
-	e.writer = pq.NewWriter(out, options...)
+	e.writer = pq.NewGenericWriter[any](out, options...)
 	return e
 }
 

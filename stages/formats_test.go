@@ -43,7 +43,7 @@ func TestTypedFormatsKeepEveryCellAndSplit(t *testing.T) {
 		if record.Written != 2 {
 			t.Errorf("%s: %d rows", format, record.Written)
 		}
-		folder.Fail(toJSONL(format+": {dir: out, columns: [tag]}"), `no column "tag"`, "tags")
+		_ = folder.Fail(toJSONL(format+": {dir: out, columns: [tag]}"), `no column "tag"`, "tags")
 	}
 }
 
@@ -121,7 +121,7 @@ func TestTextFormatsHoweverSaved(t *testing.T) {
 			want += fmt.Sprintf(`{"id":%d,"split":"train","zh":"青苔","en":"x"}`+"\n", id)
 		}
 		wantFile(t, folder, "got/train.jsonl", want)
-		folder.Fail(toJSONL(format+": {file: gb}"), "gb:", "encoding:")
+		_ = folder.Fail(toJSONL(format+": {file: gb}"), "gb:", "encoding:")
 	}
 }
 
@@ -136,7 +136,7 @@ func TestBadRowsAreKeptWithTheirLines(t *testing.T) {
 			!strings.Contains(rejects[1], "too_large") || !strings.Contains(rejects[1], fmt.Sprintf(`in:%d"`, line+1)) {
 			t.Errorf("%s: read %d, wrote %d, rejected %q", format, record.Read, record.Written, rejects)
 		}
-		folder.Fail(toJSONL(format+": {file: in, split: valid}"), "not valid UTF-8", "encoding:")
+		_ = folder.Fail(toJSONL(format+": {file: in, split: valid}"), "not valid UTF-8", "encoding:")
 	}
 }
 

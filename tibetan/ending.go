@@ -80,10 +80,10 @@ func EndingOf[T Text](text T) Ending {
 	for isEmphasis(last(syllable)) {
 		syllable = syllable[:len(syllable)-width]
 	}
-	switch suffix := suffixOf(syllable); {
-	case suffix == Na || suffix == Ra || suffix == La:
+	switch suffix := suffixOf(syllable); suffix {
+	case Na, Ra, La:
 		return Ending{suffix, daDragWords()[string(syllable)]}
-	case suffix == Da:
+	case Da:
 		stem := syllable[:len(syllable)-width]
 		if s := suffixOf(stem); (s == Na || s == Ra || s == La) && !isPrefixedRoot(stem) {
 			return Ending{s, writtenDaDrag}
