@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/corpus/corpus/internal/console"
+	"github.com/corpus/corpus/internal/report"
 	"github.com/corpus/corpus/pipeline"
 )
 
@@ -61,6 +62,7 @@ func runCommand(catalogue pipeline.Catalogue) *cli.Command {
 	return &cli.Command{
 		Name: "run", Usage: "run a pipeline file, or resume it", ArgsUsage: "FILE",
 		Flags: []cli.Flag{setFlag(), workersFlag(),
+			&cli.BoolFlag{Name: "no-report", Usage: "sample no rows and write no report.html; changing this redoes the cached work"},
 			&cli.StringFlag{Name: "executor", Value: "local", Usage: "where the tasks run: `local` is this machine"}},
 		Action: func(c *cli.Context) error {
 			if executor := c.String("executor"); executor != "local" {
@@ -76,13 +78,27 @@ func runCommand(catalogue pipeline.Catalogue) *cli.Command {
 			if err != nil {
 				return err
 			}
+			options.NoSamples = c.Bool("no-report")
 			record, err := file.Run(c.Context, options)
-			if err == nil {
-				display.Clear()
+			if display.Clear(); err == nil {
 				console.Summarise(c.App.ErrWriter, record, file.Workdir())
+			}
+			if record != nil && c.Context.Err() == nil {
+				writeReport(c, record, file.Workdir())
 			}
 			return err
 		},
+	}
+}
+
+// writeReport only warns of a failure, since the run's outputs are sound without the page.
+func writeReport(c *cli.Context, record *pipeline.Record, workdir string) {
+	if c.Bool("no-report") {
+		report.Remove(workdir)
+	} else if path, err := report.Write(record, workdir); err != nil {
+		fmt.Fprintln(c.App.ErrWriter, "warning: there is no report:", err)
+	} else if record.Error == "" {
+		fmt.Fprintln(c.App.ErrWriter, "The report is", path)
 	}
 }
 

@@ -1,0 +1,102 @@
+package quality
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/corpus/corpus/internal/referee"
+	"github.com/corpus/corpus/internal/tagger"
+	"github.com/corpus/corpus/terminology"
+	"github.com/corpus/corpus/tibetan"
+)
+
+// Parser is one goroutine's handle on the built-in tagger and referee. It keeps a table's terms whole.
+type Parser struct {
+	tagger   *tagger.Tagger
+	nextTerm tagger.NextTerm
+}
+
+// NewParser takes a term table, or nil.
+func NewParser(terms *terminology.Table) *Parser {
+	p := &Parser{tagger: tagger.Builtin().NewTagger()}
+	if terms != nil {
+		matcher := terms.Matcher("bo")
+		p.nextTerm = func(text []byte, from int) (start, end int, ok bool) {
+			match, ok := matcher.Next(text, from)
+			return match.Start, match.End, ok
+		}
+	}
+	return p
+}
+
+// Parse returns the words of a sentence, and where its terms are.
+func (p *Parser) Parse(sentence string) (words []tagger.Word, terms []tagger.Span) {
+	terms = p.nextTerm.Append(nil, []byte(sentence))
+	return p.tagger.Tag(nil, []byte(sentence), terms), terms
+}
+
+// parsable draws up to MostParsed sentences in a fixed random order. Taking every so many could fall in step with a generator's frames.
+func parsable(sentences []string) []string {
+	sentences = slices.DeleteFunc(slices.Clone(sentences), func(s string) bool {
+		return len(s) > longestParsed || !strings.ContainsFunc(s, tibetan.IsLetter)
+	})
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(sentences), func(i, j int) { sentences[i], sentences[j] = sentences[j], sentences[i] })
+	sentences = sentences[:min(len(sentences), MostParsed)]
+	for i, sentence := range sentences {
+		sentences[i] = tibetan.Normalize(sentence)
+	}
+	return sentences
+}
+
+func (p *Parser) faultsOf(sentences []string) map[string]int {
+	judge := referee.Builtin().NewReferee()
+	judge.Confidence, judge.NextTerm = referee.DefaultConfidence, p.nextTerm
+	faults := map[string]int{}
+	for _, sentence := range sentences {
+		if fault := judge.Judge([]byte(sentence)).Fault; fault != referee.OK {
+			faults[fault.String()]++
+		}
+	}
+	return faults
+}
+
+// style is the counts of a text's words, and of its runs of tags. There is no dependency parser,
+// so the runs stand in for the paper's trees.
+type style struct{ words, tags map[string]int }
+
+func (p *Parser) styleOf(sentences []string) *style {
+	const edge = "|"
+	s := &style{map[string]int{}, map[string]int{}}
+	for _, sentence := range sentences {
+		words, _ := p.Parse(sentence)
+		tags := []string{edge}
+		for _, word := range words {
+			// Every text has shads, and they would outweigh all else.
+			if form := tibetan.Trim(sentence[word.Start:word.End]); strings.ContainsFunc(form, tibetan.IsLetter) {
+				s.words[form]++
+				tags = append(tags, string(word.Tag.Append(nil)))
+			}
+		}
+		tags = append(tags, edge)
+		for start := range tags {
+			for end := start + 2; end <= min(start+3, len(tags)); end++ {
+				s.tags[strings.Join(tags[start:end], " ")]++
+			}
+		}
+	}
+	return s
+}
+
+// cosine is NaN if either side is empty. Its sums are of integers, so their order does not matter.
+func cosine(a, b map[string]int) float64 {
+	dot := func(x, y map[string]int) float64 {
+		sum := 0
+		for key, count := range x {
+			sum += count * y[key]
+		}
+		return float64(sum)
+	}
+	return dot(a, b) / math.Sqrt(dot(a, a)*dot(b, b))
+}

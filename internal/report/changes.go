@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/corpus/corpus/pipeline"
+)
+
+// change is what one stage did to the sampled rows that went through it.
+type change struct {
+	Stage, Subject       string
+	Seen, Changed, Added int64
+	Examples             []example
+}
+
+func changesOf(record pipeline.FlowRecord, s *samples) []change {
+	// A row's latest state is known by its id, and the row from which one was added by their common origin.
+	latest, parents := map[int64]*row{}, map[string]*row{}
+	remember := func(seen rows) {
+		for _, r := range slices.Backward(seen) {
+			latest[r.id], parents[r.origin] = r, r
+		}
+	}
+	remember(s.read)
+	var changes []change
+	for place, component := range record.Components {
+		c := change{Stage: component.Name, Subject: subjectOf(component)}
+		var edits []edit
+		for _, after := range s.after[place] {
+			e, count := edit{latest[after.id], after, "after"}, &c.Changed
+			if e.before != nil {
+				c.Seen++
+			} else if component.Added > 0 {
+				e.before, e.note, count = parents[after.origin], "added", &c.Added
+			}
+			if e.before != nil && e.longest() >= 0 {
+				*count++
+				edits = append(edits, e)
+			}
+		}
+		slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.awkwardness(), b.awkwardness()) })
+		for _, e := range edits[:min(len(edits), shownExamples)] {
+			c.Examples = append(c.Examples, e.example())
+		}
+		if len(edits) > 0 {
+			changes = append(changes, c)
+		}
+		remember(s.after[place])
+	}
+	return changes
+}
+
+// edit is a row before and after a stage, or a row and one that the stage added for it.
+type edit struct {
+	before, after *row
+	note          string
+}
+
+// longest returns the characters in the longest cell that is changed or new, or -1 if there is none.
+func (e edit) longest() int {
+	longest := -1
+	for _, c := range e.after.cells {
+		if old, had := e.before.cell(c.column); !had || old != c.text {
+			longest = max(longest, utf8.RuneCountInString(c.text))
+		}
+	}
+	return longest
+}
+
+// awkwardness is least for an example of about one line, which shows the most at a glance.
+func (e edit) awkwardness() int {
+	const comfortable, leeway = 80, 30
+	length := e.longest()
+	return max(length-comfortable, comfortable-length) / leeway
+}
+
+func (e edit) example() example {
+	shown := example{Caption: e.after.place()}
+	for _, c := range e.after.cells {
+		switch old, had := e.before.cell(c.column); {
+		case len(shown.Texts) >= 2*shownColumns:
+		case !had:
+			shown.Texts = append(shown.Texts, newText(c.column, "new", c.text))
+		case old != c.text:
+			removed, inserted := difference(old, c.text)
+			shown.Texts = append(shown.Texts, newText(c.column, "before", old, removed...), newText(c.column, e.note, c.text, inserted...))
+		}
+	}
+	return shown
+}
