@@ -136,7 +136,7 @@ func (r *flowRun) account(t task, done outcome, reused bool) {
 		r.samples = append(r.samples, done.entry)
 	}
 	for _, output := range done.Outputs {
-		output.Owner = ownerName(owner)
+		output.Owner = r.ownerName(owner)
 		r.Publication.Outputs = append(r.Publication.Outputs, output)
 	}
 	r.Publication.Claims = append(r.Publication.Claims, done.Claims...)
@@ -146,7 +146,7 @@ func (r *flowRun) account(t task, done outcome, reused bool) {
 func (r *flowRun) publish(ctx context.Context) error {
 	slices.SortFunc(r.Publication.Outputs, func(a, b store.Output) int { return strings.Compare(a.Path, b.Path) })
 	for _, writer := range r.flow.writers {
-		r.Publication.Owners = append(r.Publication.Owners, ownerName(writer))
+		r.Publication.Owners = append(r.Publication.Owners, r.ownerName(writer))
 	}
 	if err := errors.Join(r.complete(), r.claimPaths()); err != nil {
 		return err

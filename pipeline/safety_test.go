@@ -104,6 +104,19 @@ func TestStaleShardsGoAndOtherFilesStay(t *testing.T) {
 	}
 }
 
+func TestFlowsCanShareAFolder(t *testing.T) {
+	folder := newFolder(t, map[string]string{"a.en": "moss\n", "b.en": "fern\n"})
+	text := "read: [text: {files: {en: a.en}}]\n" + writes + "---\nread: [text: {files: {en: b.en}, split: valid}]\n" + writes
+	folder.Run(text)
+	if again := folder.Run(text); again.TasksRun > 0 || folder.Read("out/train.en")+folder.Read("out/valid.en") != "moss\nfern\n" {
+		t.Errorf("the second run did %d tasks and left %q", again.TasksRun, outputs(t, folder))
+	}
+	folder.Run(strings.Replace(text, "valid", "test", 1))
+	if got := slices.Sorted(maps.Keys(outputs(t, folder))); !slices.Equal(got, []string{"test.en", "train.en"}) || !strings.Contains(strings.Join(folder.Log, ""), "valid.en") {
+		t.Errorf("got %q, and was told %q", got, folder.Log)
+	}
+}
+
 func TestTwoRunsCannotShareAWorkFolder(t *testing.T) {
 	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
 	var second error

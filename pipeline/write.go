@@ -141,10 +141,21 @@ func joinEntries(ctx context.Context, job *Job, path Output, name string, entrie
 }
 
 // ownerName stays the same from run to run for as long as a component writes to the same place.
-func ownerName(c *component) string {
+// Flows that share a place get different names, or each would take the other's files for stale.
+func (r *flowRun) ownerName(c *component) string {
 	if c == nil {
 		return store.RecordName
 	}
+	name := c.destination()
+	for _, earlier := range r.file.flows[:r.flow.number-1] {
+		if slices.ContainsFunc(earlier.writers, func(writer *component) bool { return writer.destination() == c.destination() }) {
+			name += " again"
+		}
+	}
+	return name
+}
+
+func (c *component) destination() string {
 	parts := []string{c.spec.Name}
 	for _, output := range c.outputs {
 		parts = append(parts, string(output))

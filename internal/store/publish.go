@@ -84,6 +84,7 @@ func (w *Workdir) Publish(ctx context.Context, p Publication, inputs []string) e
 
 func (w *Workdir) replace(ctx context.Context, p Publication, staged, inputs []string) error {
 	old := slices.DeleteFunc(w.stale(p), func(path string) bool { return slices.Contains(inputs, path) })
+	w.tellRemoved(old)
 	for i, output := range p.Outputs {
 		if staged[i] != "" {
 			old = append(old, output.Path)
@@ -155,6 +156,13 @@ func (w *Workdir) displace(ctx context.Context, path string) error {
 	}
 	w.Warn(fmt.Sprintf("%s has changed since it was written; it is kept as %s", path, kept))
 	return copyFile(ctx, path, kept)
+}
+
+func (w *Workdir) tellRemoved(stale []string) {
+	present := slices.DeleteFunc(slices.Clone(stale), func(path string) bool { return !exists(path) })
+	if len(present) > 0 {
+		w.Warn(fmt.Sprintf("removing what an earlier run wrote and this one does not: %s (%d in all)", slices.Min(present), len(present)))
+	}
 }
 
 func (w *Workdir) stale(p Publication) []string {
