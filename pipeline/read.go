@@ -124,7 +124,10 @@ func (f *flow) touchedFile() Input {
 // read brings every reader's rows into the cache, gives them ids, and settles their columns.
 func (r *flowRun) read(ctx context.Context) error {
 	s := step{name: "read"}
+	// A reader may be listed twice, to repeat its rows, and no two tasks of a step may share a key.
+	repeats := map[string]int{}
 	for _, reader := range r.flow.readers {
+		repeats[reader.signature]++
 		parts, err := reader.built.(Reader).Parts(func(path Input) ([]int64, int64) {
 			if file := r.scanned[path]; file != nil {
 				return file.newlines, r.sizes.block
@@ -136,7 +139,7 @@ func (r *flowRun) read(ctx context.Context) error {
 		}
 		for i, part := range parts {
 			r.sourceNames = append(r.sourceNames, part.Source)
-			s.tasks = append(s.tasks, task{key: store.Key("read", reader.signature, i, r.flow.MaxCell, r.NoSamples), owners: []*component{reader}, weight: 1,
+			s.tasks = append(s.tasks, task{key: store.Key("read", reader.signature, repeats[reader.signature], i, r.flow.MaxCell, r.NoSamples), owners: []*component{reader}, weight: 1,
 				run: func(ctx context.Context, a *attempt) error { return r.readPart(ctx, a, reader, part) }})
 		}
 	}

@@ -171,6 +171,15 @@ write: [jsonl: {dir: $out/second}]`
 	}
 }
 
+func TestAReaderCanBeListedManyTimes(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	folder.Options.Workers = 8
+	record := folder.Run("read: [" + strings.Repeat("text: {files: {en: in.en}},", 8) + "]\n" + writes)
+	if got := folder.Read("out/train.en"); got != strings.Repeat("moss\n", 8) || record.TasksReused > 0 {
+		t.Errorf("got %q, with %d tasks shared", got, record.TasksReused)
+	}
+}
+
 func TestStandardInputIsSpooled(t *testing.T) {
 	folder := newFolder(t, nil)
 	for _, input := range []string{"b\na\nb\n", "c\n"} {
