@@ -74,7 +74,7 @@ func (r *flowRun) runFlow(ctx context.Context) error {
 
 // sign signs the components, and returns the key of the whole flow.
 func (r *flowRun) sign() string {
-	parts := []any{"flow", r.flow.number, r.flow.Workdir, r.flow.Memory, r.flow.MaxCell, r.NoSamples}
+	parts := []any{"flow", r.flow.number, r.flow.Workdir, r.flow.Seed, r.flow.Memory, r.flow.MaxCell, r.NoSamples}
 	for _, c := range r.flow.components() {
 		c.sign(r.scanned)
 		parts = append(parts, c.signature)

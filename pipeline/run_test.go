@@ -180,6 +180,13 @@ func TestAReaderCanBeListedManyTimes(t *testing.T) {
 	}
 }
 
+func TestTheRecordFollowsASeedThatNoStageUses(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	if folder.Run(reads + writes); folder.Run(reads+writes+"seed: 5").Seed != 5 {
+		t.Error("the record has the earlier run's seed")
+	}
+}
+
 func TestStandardInputIsSpooled(t *testing.T) {
 	folder := newFolder(t, nil)
 	for _, input := range []string{"b\na\nb\n", "c\n"} {
