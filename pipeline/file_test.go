@@ -120,3 +120,12 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestOutputsThatCannotBeKeptAreRefused(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	for out, want := range map[string]string{"-": "the stream writer prints to standard output", folder.Path + "/\xb5\xd8": "the path is not valid UTF-8"} {
+		if _, err := folder.Try("vars: {out: }\n"+reads+"write: [text: {dir: $out}]", "out="+out); !isFinding(err, want) {
+			t.Errorf("%q: got %v", out, err)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/corpus/corpus/internal/store"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
@@ -76,6 +77,17 @@ func (d *decoder) input(node *yaml.Node, path string, wantFolder bool) string {
 	if !wantFolder {
 		d.inputs = append(d.inputs, Input(path))
 	}
+	return path
+}
+
+// output checks that a path can be written to and remembered.
+func (d *decoder) output(node *yaml.Node, path string) string {
+	if path == stdinPath {
+		d.fail(node, "a path is needed here; the stream writer prints to standard output")
+	} else if err := store.CheckPath(path); err != nil {
+		d.failWith(node, err)
+	}
+	d.outputs = append(d.outputs, Output(path))
 	return path
 }
 

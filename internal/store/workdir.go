@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/gofrs/flock"
 )
@@ -45,8 +46,19 @@ type written struct {
 	Owner string `json:"owner"`
 }
 
+// CheckPath refuses a path that the ledger's JSON would turn into another.
+func CheckPath(path string) error {
+	if !utf8.ValidString(path) {
+		return fmt.Errorf("cannot write to %q, as the path is not valid UTF-8", path)
+	}
+	return nil
+}
+
 // Open makes and locks a work folder, and clears away what killed runs left. The lock ends with the process.
 func Open(folder string, warn func(string)) (*Workdir, error) {
+	if err := CheckPath(folder); err != nil {
+		return nil, err
+	}
 	w := &Workdir{Folder: folder, Cache: Cache{filepath.Join(folder, "cache")}, Warn: warn, lock: flock.New(filepath.Join(folder, lockName), flock.SetPermissions(0o666))}
 	if !exists(w.lock.Path()) && !exists(w.Cache.Folder) {
 		for _, name := range []string{RecordName, ledgerName} {
