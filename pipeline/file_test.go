@@ -129,3 +129,11 @@ func TestOutputsThatCannotBeKeptAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAMisspeltSplitIsPointedOut(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\nfern\n"})
+	folder.Run(reads + writes + "stages: [split: {valid: 1}, dedup: {splits: [train, valid]}, empty: {columns: en, splits: vaild}]")
+	if len(folder.Log) != 1 || !strings.HasSuffix(folder.Log[0], `3:91: no row is in split "vaild" here; did you mean "valid"?`) {
+		t.Errorf("got %q", folder.Log)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/corpus/corpus/internal/store"
+	"github.com/corpus/corpus/internal/yamlfile"
 )
 
 // flowRun is one flow being run. Its methods plan each step from the results of the last.
@@ -88,6 +89,9 @@ func (r *flowRun) produce(ctx context.Context) ([]passed, error) {
 		return nil, err
 	}
 	for _, op := range r.flow.operations() {
+		if op.first {
+			r.warnOfAbsentSplits(op.owner)
+		}
 		var err error
 		if learn, isLearn := op.stage.(Learn); isLearn {
 			if op.stage, err = r.learn(ctx, op, learn); err != nil {
@@ -110,6 +114,16 @@ func (r *flowRun) produce(ctx context.Context) ([]passed, error) {
 		}
 	}
 	return r.write(ctx)
+}
+
+// warnOfAbsentSplits catches a misspelt split, which checking cannot since the data may name its own.
+func (r *flowRun) warnOfAbsentSplits(stage *component) {
+	present := r.data.splits()
+	for _, split := range stage.common.Splits {
+		if split != "all" && !slices.Contains(present, split) {
+			r.warn(stage.finding("splits", fmt.Sprintf("no row is in split %q here%s", split, yamlfile.Suggest(split, present))).Error())
+		}
+	}
 }
 
 // account adds a task's outcome to the flow's totals. Steps call it in task order, so rejects are in a fixed order.
