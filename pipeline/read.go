@@ -138,6 +138,7 @@ func (r *flowRun) read(ctx context.Context) error {
 			return err
 		}
 		for i, part := range parts {
+			part.Source = r.unspool(part.Source)
 			r.sourceNames = append(r.sourceNames, part.Source)
 			s.tasks = append(s.tasks, task{key: store.Key("read", reader.signature, repeats[reader.signature], i, r.flow.MaxCell, r.NoSamples), owners: []*component{reader}, weight: 1,
 				run: func(ctx context.Context, a *attempt) error { return r.readPart(ctx, a, reader, part) }})

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 	"unicode"
@@ -149,6 +150,17 @@ func (r *run) spool(ctx context.Context, path string) (string, error) {
 	case <-ctx.Done():
 		return spooled, ctx.Err()
 	}
+}
+
+// unspool gives streams back their own names in a text, since their copies do not outlive the run.
+func (r *run) unspool(text string) string {
+	for path, spooled := range r.spooled {
+		if path == stdinPath {
+			path = "standard input"
+		}
+		text = strings.ReplaceAll(text, spooled, path)
+	}
+	return text
 }
 
 func (r *run) copyStream(ctx context.Context, path, spooled string) error {

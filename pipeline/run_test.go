@@ -198,6 +198,15 @@ func TestStandardInputIsSpooled(t *testing.T) {
 	}
 }
 
+func TestRejectsNameStandardInput(t *testing.T) {
+	folder := newFolder(t, nil)
+	folder.Options.Stdin = strings.NewReader("moss\n\n")
+	folder.Run(`{read: [text: {files: {en: "-"}}], stages: [empty: {columns: en}], write: [text: {dir: out}]}`)
+	if got := folder.Read(".corpus/rejects/flow-1.jsonl"); !strings.Contains(got, `"origin":"standard input:2"`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAStageThatPanicsFailsTheRun(t *testing.T) {
 	folder := shardedFolder(t)
 	folder.Catalogue = append(folder.Catalogue, probe(func(_ context.Context, b *pipeline.Batch) error {
