@@ -124,20 +124,43 @@ func (r *flowRun) act(a *attempt, op *operation, stage Judge, verdicts sortedSet
 	}
 	reader := chunkReader{chunks: shard.rows}
 	defer reader.close()
-	b := &Batch{stats: &a.Stats[0], sourceNames: r.sourceNames}
-	for pending := cursor.Next(); ; b.reset() {
-		if err := reader.next(b); err == io.EOF {
+	pending, next := cursor.Next(), reader.next
+	hasVerdictWithin := func(rows int) bool { return pending && cursor.Key().Major < position+uint64(rows) }
+	if op.adds > batchRows {
+		// Where one row can become thousands, a batch has room for one verdict.
+		next = inPieces(next, hasVerdictWithin)
+	}
+	for b := (&Batch{stats: &a.Stats[0], sourceNames: r.sourceNames}); ; b.reset() {
+		if err := next(b); err == io.EOF {
 			return cursor.Err()
 		} else if err != nil {
 			return err
 		}
-		end := position + uint64(b.Len())
-		for ; pending && cursor.Key().Major < end; pending = cursor.Next() {
+		for ; hasVerdictWithin(b.Len()); pending = cursor.Next() {
 			stage.Act(b, int(cursor.Key().Major-position), cursor.Key().Minor)
 		}
-		position = end
+		position += uint64(b.Len())
 		if err := errors.Join(op.finish(b), a.spill(b)); err != nil {
 			return err
 		}
+	}
+}
+
+// inPieces cuts each batch that next gives wherever a piece has enough rows.
+func inPieces(next func(*Batch) error, enough func(rows int) bool) func(*Batch) error {
+	var whole Batch
+	var row int
+	return func(piece *Batch) error {
+		if row == whole.Len() {
+			row = 0
+			whole.reset()
+			if err := next(&whole); err != nil {
+				return err
+			}
+		}
+		for piece.split = whole.split; row < whole.Len() && !enough(piece.Len()); row++ {
+			piece.appendRow(&whole, row)
+		}
+		return nil
 	}
 }

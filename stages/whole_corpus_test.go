@@ -1,11 +1,13 @@
 package stages
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/corpus/corpus/internal/flowtest"
@@ -157,6 +159,25 @@ func TestMix(t *testing.T) {
 	}
 	_ = folder.Fail(flow("weights: {web: 1}"), `6 rows have origin "med", which has no weight`)
 	_ = folder.Fail(flow("weights: {web: 1, mad: 1}"), `did you mean "med"?`)
+}
+
+func TestMixCopiesOneRowAtATime(t *testing.T) {
+	const rows, copies = 40, 500
+	folder := flowtest.New(t, Catalogue(), map[string]string{"in": strings.Repeat("moss\n", rows)})
+	var largest atomic.Int64
+	folder.Catalogue = append(folder.Catalogue, pipeline.NewStage(pipeline.Doc{Name: "measure"}, struct{}{},
+		func(struct{}, *pipeline.Setup) (pipeline.Stage, error) {
+			return pipeline.Map{Start: func() (pipeline.Process, error) {
+				return func(_ context.Context, batch *pipeline.Batch) error {
+					largest.Store(max(largest.Load(), int64(batch.Len())))
+					return nil
+				}, nil
+			}}, nil
+		}))
+	record := folder.Run(fmt.Sprintf("read: [text: {files: {en: in}, origin: a}]\nstages: [mix: {temperature: 1, rows: %d}, measure]\nwrite: [text: {dir: out}]", rows*copies))
+	if record.Written != rows*copies || largest.Load() > 2*copies {
+		t.Errorf("wrote %d rows, in batches of up to %d", record.Written, largest.Load())
+	}
 }
 
 func TestDecontaminate(t *testing.T) {
