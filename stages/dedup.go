@@ -6,12 +6,13 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/corpus/corpus/internal/records"
 	"github.com/corpus/corpus/internal/tokens"
 	"github.com/corpus/corpus/pipeline"
 )
 
 type dedupOptions struct {
-	Columns   pipeline.Columns `yaml:"columns" help:"The columns that must all be equal. By default every text column but origin."`
+	Columns   pipeline.Columns `yaml:"columns" help:"The columns that must all be equal. By default every text column but origin and source_id."`
 	Normalize bool             `yaml:"normalize" help:"Ignore case, width, Unicode form, spacing and punctuation."`
 }
 
@@ -26,12 +27,12 @@ func dedupStage() pipeline.Spec {
 	})
 }
 
-// sentenceColumns is columnsOrText without the column that only says where a row came from.
+// sentenceColumns is columnsOrText without the columns that only say where a row came from.
 func sentenceColumns(columns pipeline.Columns, setup *pipeline.Setup) pipeline.Columns {
 	if len(columns) > 0 {
 		return columns
 	}
-	return slices.DeleteFunc(columnsOrText(nil, setup), func(name string) bool { return name == "origin" })
+	return slices.DeleteFunc(columnsOrText(nil, setup), func(name string) bool { return name == "origin" || name == records.SourceID })
 }
 
 func (o dedupOptions) keys(batch *pipeline.Batch, emit func(int, pipeline.Key, []byte)) {

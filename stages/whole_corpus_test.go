@@ -54,6 +54,19 @@ func TestDedupKeepsTheFirstInOrder(t *testing.T) {
 	}
 }
 
+func TestAnotherToolsIDDoesNotMakeRowsDiffer(t *testing.T) {
+	folder := flowtest.New(t, Catalogue(), map[string]string{"in.csv": "id,de,en\na,Moos,moss\nb,Moos,moss\n"})
+	flow := func(stage string) string {
+		return "read: [csv: {file: in.csv}]\nstages: [" + stage + "]\nwrite: [tsv: {dir: out}]"
+	}
+	if got := folder.Run(flow("dedup")).Written; got != 1 {
+		t.Errorf("dedup kept %d rows", got)
+	}
+	if got := folder.Run(flow("split: {test: 0.5}")).Splits; got["train"] > 0 && got["test"] > 0 {
+		t.Errorf("one source is on both sides: %v", got)
+	}
+}
+
 func TestShuffleIsAPermutationThatMixes(t *testing.T) {
 	folder := tableFolder(t, 20_000, 9000)
 	folder.Run(tableFlow("shuffle"))
