@@ -122,6 +122,11 @@ func (d *decoder) glob(node *yaml.Node, pattern expansion) Inputs {
 	if err != nil || len(matches) == 0 {
 		d.fail(node, "no file matches %s", path)
 	}
+	// Files go by the part of their names that varies, so that *.zh and *.en put a.zh and a.en at the same place beside a.f.zh and a.f.en.
+	ending := path[strings.LastIndexAny(path, "*?]")+1:]
+	slices.SortFunc(matches, func(a, b string) int {
+		return strings.Compare(strings.TrimSuffix(a, ending), strings.TrimSuffix(b, ending))
+	})
 	var files Inputs
 	for _, match := range matches {
 		files = append(files, Input(d.input(node, match, false)))

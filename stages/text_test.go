@@ -78,6 +78,19 @@ func TestUnequalLineCountsFailTheRun(t *testing.T) {
 	}
 }
 
+func TestGlobsPairFilesByName(t *testing.T) {
+	folder := flowtest.New(t, Catalogue(), map[string]string{"a.zh": "一\n", "a.en": "one\n", "a.more.zh": "二\n", "a.more.en": "two\n"})
+	const text = "read: [text: {files: {zh: '*.zh', en: '*.en'}}]\nwrite: [tsv: {dir: out}]"
+	if folder.Run(text); folder.Read("out/train.tsv") != "一\tone\n二\ttwo\n" || len(folder.Log) > 0 {
+		t.Errorf("got %q, and was told %q", folder.Read("out/train.tsv"), folder.Log)
+	}
+	folder.Write("b.zh", "三\n")
+	folder.Write("c.en", "four\n")
+	if folder.Run(text); len(folder.Log) != 1 || !strings.Contains(folder.Log[0], "b.zh is paired with") {
+		t.Errorf("was told %q", folder.Log)
+	}
+}
+
 func TestInvalidUTF8(t *testing.T) {
 	folder := flowtest.New(t, Catalogue(), map[string]string{"in": strings.Repeat("good\n", 150) + "b\xe4d\n"})
 	wantWarning(t, folder.Run(textFlow("")), "not valid UTF-8", 1)
