@@ -47,6 +47,8 @@ func TestEachFaultGivesOneFindingAtItsPlace(t *testing.T) {
 		reads + "vars: {out: }\nworkdir: $out\nwrite: [text: {dir: $out}]": `2:8: variable "out" has no value: give one with --set out=…`,
 		reads + "vars: {a: $b, b: $a}\nwrite: [text: {dir: $a}]":           `2:8: variable "a" refers to itself, or grows past the limit of 1 MiB`,
 		reads + "write: [text: {dir: ${out}}]":                             `(inside brackets, "${name}" needs its quotes)`,
+		reads + "seed:\u00a01\n" + writes:                                  `where YAML needs an ordinary one)`,
+		reads + "seed：1\n" + writes:                                        `where YAML needs an ordinary one)`,
 		reads + "write:\n\t- text: {dir: out}":                             `(indent with spaces, not tabs)`,
 		writes + "read: [text: {files: {en: im.en}}]":                      `im.en does not exist; did you mean "in.en"?`,
 		writes + "read: [text: {files: {en: '*.de'}}]":                     `*.de`,

@@ -80,6 +80,8 @@ func syntaxFinding(name string, content []byte, err error) Finding {
 		finding.Message += " (indent with spaces, not tabs)"
 	case regexp.MustCompile(`[:,\[] *\$\{`).Match(content):
 		finding.Message += ` (inside brackets, "${name}" needs its quotes)`
+	case regexp.MustCompile(`(?m)^[ \w-]*(：|:?[\x{a0}\x{3000}])`).Match(content):
+		finding.Message += " (the file has a no-break space, or a full-width space or colon, where YAML needs an ordinary one)"
 	}
 	return finding
 }
