@@ -110,6 +110,9 @@ func (c *component) explain(err error) Findings {
 	if err == nil || errors.As(err, &findings) {
 		return findings
 	}
+	if c.file == c.spec.Name { // Outside a pipeline, the name already stands in place of a file's.
+		return Findings{c.finding("", err.Error())}
+	}
 	return Findings{c.finding("", c.spec.Name+": "+err.Error())}
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -66,7 +67,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		fmt.Fprintln(stderr, findings)
 		return exitUsage
 	}
-	fmt.Fprintln(stderr, "corpus:", strings.TrimSpace(err.Error()))
+	// One cause, such as a full disk, can fail both a write and the closing of its file.
+	causes := slices.Compact(strings.Split(strings.TrimSpace(err.Error()), "\n"))
+	fmt.Fprintln(stderr, "corpus:", strings.Join(causes, "\n"))
 	if errors.As(err, &usage) && usage == err {
 		return exitUsage
 	}

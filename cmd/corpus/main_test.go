@@ -39,6 +39,12 @@ func readRecord(t *testing.T, workdir string) (record pipeline.Record) {
 	return record
 }
 
+func TestAFilterIsNamedOnceInItsMessage(t *testing.T) {
+	if got := corpus(t, "", "apply", "sample").stderr; !strings.HasPrefix(got, "sample: give") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFailuresHaveOneMessageAndTheRightStatus(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, content := range map[string]string{
