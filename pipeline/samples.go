@@ -25,7 +25,7 @@ type sampler struct {
 	// One row in so many is taken. Both are powers of two, so the sparser sample lies within the denser.
 	Stride, ExampleStride uint64
 	AsRead, AsWritten     bool
-	// Places holds each map's place among the flow's components, or -1 if it is not the last link of a stage.
+	// Places holds each map's place among the flow's components, or -1 if the component has more links to come.
 	Places []int
 
 	idsRead int64
@@ -42,7 +42,7 @@ func (r *flowRun) newSampler(split string, maps []*operation, end ending) *sampl
 	s := &sampler{Stride: stride(sampledRows), ExampleStride: stride(exampleRows),
 		AsRead: slices.Contains(r.unsampled, split), AsWritten: end.writes, idsRead: r.idsRead}
 	for _, op := range maps {
-		if s.Places = append(s.Places, -1); op.last {
+		if s.Places = append(s.Places, -1); op.conforms {
 			s.Places[len(s.Places)-1] = slices.Index(r.flow.components(), op.owner)
 		}
 	}

@@ -83,7 +83,7 @@ func runCommand(catalogue pipeline.Catalogue) *cli.Command {
 			if display.Clear(); err == nil {
 				console.Summarise(c.App.ErrWriter, record, file.Workdir())
 			}
-			if record != nil && c.Context.Err() == nil {
+			if record != nil {
 				writeReport(c, record, file.Workdir())
 			}
 			return err
@@ -93,7 +93,7 @@ func runCommand(catalogue pipeline.Catalogue) *cli.Command {
 
 // writeReport only warns of a failure, since the run's outputs are sound without the page.
 func writeReport(c *cli.Context, record *pipeline.Record, workdir string) {
-	if c.Bool("no-report") {
+	if c.Bool("no-report") || c.Context.Err() != nil {
 		report.Remove(workdir)
 	} else if path, err := report.Write(record, workdir); err != nil {
 		fmt.Fprintln(c.App.ErrWriter, "warning: there is no report:", err)

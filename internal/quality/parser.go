@@ -50,16 +50,20 @@ func parsable(sentences []string) []string {
 	return sentences
 }
 
-func (p *Parser) faultsOf(sentences []string) map[string]int {
+func (p *Parser) faultsOf(sentences []string) (faults map[string]int, firsts []Faulty) {
 	judge := referee.Builtin().NewReferee()
 	judge.Confidence, judge.NextTerm = referee.DefaultConfidence, p.nextTerm
-	faults := map[string]int{}
+	faults = map[string]int{}
 	for _, sentence := range sentences {
-		if fault := judge.Judge([]byte(sentence)).Fault; fault != referee.OK {
-			faults[fault.String()]++
+		verdict := judge.Judge([]byte(sentence))
+		if verdict.Fault == referee.OK {
+			continue
+		}
+		if faults[verdict.Fault.String()]++; faults[verdict.Fault.String()] == 1 {
+			firsts = append(firsts, Faulty{sentence, verdict})
 		}
 	}
-	return faults
+	return faults, firsts
 }
 
 // style is the counts of a text's words, and of its runs of tags. There is no dependency parser,

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/corpus/corpus/internal/overlap"
+	"github.com/corpus/corpus/internal/referee"
 	"github.com/corpus/corpus/terminology"
 )
 
@@ -55,12 +56,20 @@ type Profile struct {
 	// Parsed sentences were judged by the referee, and Faults counts its verdicts other than ok.
 	Parsed int
 	Faults map[string]int
+	// Faulty holds the first sentence with each kind of fault.
+	Faulty []Faulty
 	// Lexical and Syntactic are cosines with the reference: of the counts of words, and of runs of two and three tags.
 	// They are NaN without a reference.
 	Lexical, Syntactic float64
 	// Bigrams is the share of a block's pairs of syllables that are distinct. SelfBLEU is the BLEU of a block's
 	// sentences against the others in it, so less is more diverse. They are NaN for a single sentence.
 	Bigrams, SelfBLEU float64
+}
+
+// Faulty is a sentence with the referee's verdict on it.
+type Faulty struct {
+	Sentence string
+	referee.Verdict
 }
 
 // Compliant returns how many of the parsed sentences have no fault.
@@ -96,7 +105,8 @@ func profile(rows []Row, parser *Parser, reference func() *style, block int) Pro
 		distinct[row.Tibetan], sentences[i] = true, row.Tibetan
 	}
 	sentences = parsable(sentences)
-	p := Profile{Sentences: len(rows), Distinct: len(distinct), Parsed: len(sentences), Faults: parser.faultsOf(sentences)}
+	p := Profile{Sentences: len(rows), Distinct: len(distinct), Parsed: len(sentences)}
+	p.Faults, p.Faulty = parser.faultsOf(sentences)
 	ours := parser.styleOf(sentences)
 	p.Lexical, p.Syntactic = cosine(ours.words, reference().words), cosine(ours.tags, reference().tags)
 	p.Bigrams, p.SelfBLEU = diversity(sentences, block)

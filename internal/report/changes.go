@@ -8,6 +8,9 @@ import (
 	"github.com/corpus/corpus/pipeline"
 )
 
+// An example of about one line, in characters, shows the most at a glance.
+const comfortableLength, leeway = 80, 30
+
 // change is what one stage did to the sampled rows that went through it.
 type change struct {
 	Stage, Subject       string
@@ -29,22 +32,23 @@ func changesOf(record pipeline.FlowRecord, s *samples) []change {
 		c := change{Stage: component.Name, Subject: subjectOf(component)}
 		var edits []edit
 		for _, after := range s.after[place] {
-			e, count := edit{latest[after.id], after, "after"}, &c.Changed
+			e, count := edit{before: latest[after.id], after: after, note: "after"}, &c.Changed
 			if e.before != nil {
 				c.Seen++
 			} else if component.Added > 0 {
 				e.before, e.note, count = parents[after.origin], "added", &c.Added
 			}
-			if e.before != nil && e.longest() >= 0 {
+			if longest := e.longest(); longest >= 0 {
 				*count++
+				e.awkwardness = max(longest-comfortableLength, comfortableLength-longest) / leeway
 				edits = append(edits, e)
 			}
 		}
-		slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.awkwardness(), b.awkwardness()) })
+		slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.awkwardness, b.awkwardness) })
 		for _, e := range edits[:min(len(edits), shownExamples)] {
 			c.Examples = append(c.Examples, e.example())
 		}
-		if len(edits) > 0 {
+		if len(edits) > 0 && component.Kind == pipeline.KindStage {
 			changes = append(changes, c)
 		}
 		remember(s.after[place])
@@ -56,24 +60,21 @@ func changesOf(record pipeline.FlowRecord, s *samples) []change {
 type edit struct {
 	before, after *row
 	note          string
+	awkwardness   int
 }
 
 // longest returns the characters in the longest cell that is changed or new, or -1 if there is none.
 func (e edit) longest() int {
 	longest := -1
+	if e.before == nil {
+		return longest
+	}
 	for _, c := range e.after.cells {
 		if old, had := e.before.cell(c.column); !had || old != c.text {
 			longest = max(longest, utf8.RuneCountInString(c.text))
 		}
 	}
 	return longest
-}
-
-// awkwardness is least for an example of about one line, which shows the most at a glance.
-func (e edit) awkwardness() int {
-	const comfortable, leeway = 80, 30
-	length := e.longest()
-	return max(length-comfortable, comfortable-length) / leeway
 }
 
 func (e edit) example() example {

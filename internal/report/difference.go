@@ -24,6 +24,11 @@ func difference(before, after string) (removed, inserted []mark) {
 	}
 	i, j, kept := from, from, 0
 	for _, edit := range edits {
+		if edit.Type != diffmatchpatch.DiffEqual && removed == nil {
+			// Empty marks make both cells be clipped around the same place.
+			at := min(boundary(before, i), boundary(after, j))
+			removed, inserted = []mark{{start: at, end: at}}, []mark{{start: at, end: at}}
+		}
 		switch size := len(edit.Text); edit.Type {
 		case diffmatchpatch.DiffEqual:
 			i, j, kept = i+size, j+size, kept+size

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 
@@ -61,10 +62,15 @@ type files struct {
 	More  int64
 }
 
-func newFlow(number int, record pipeline.FlowRecord, s *samples, held heldOut, paths shortener) *flow {
+func newFlow(number int, record pipeline.FlowRecord, s *samples, held func() heldOut, paths shortener) *flow {
 	f := &flow{FlowRecord: record, Number: number, Title: titleOf(record), SplitRows: listCounts(record.Splits),
-		Steps: stepsOf(record, paths), Drops: dropsOf(record, s.rejected), Changes: changesOf(record, s),
-		Lengths: lengthsOf(record, s), Vocabulary: vocabularyOf(record, s), Synthetic: syntheticOf(record, s, held, paths)}
+		Steps: stepsOf(record, paths), Drops: dropsOf(record, s.rejected)}
+	var parts sync.WaitGroup
+	parts.Go(func() { f.Changes = changesOf(record, s) })
+	parts.Go(func() { f.Lengths = lengthsOf(record, s) })
+	parts.Go(func() { f.Vocabulary = vocabularyOf(record, s) })
+	parts.Go(func() { f.Synthetic = syntheticOf(record, s, held, paths) })
+	parts.Wait()
 	outputs := slices.DeleteFunc(slices.Clone(record.Outputs), func(file pipeline.FileRecord) bool {
 		return file.Path == record.Rejects || file.Path == record.Samples
 	})
@@ -82,6 +88,7 @@ func (f *flow) keepExamples(most int) {
 	}
 	for _, s := range f.Synthetic {
 		keep(&s.Examples)
+		keep(&s.Faulty)
 	}
 }
 
@@ -147,7 +154,10 @@ func subjectOf(c pipeline.ComponentRecord) string {
 	var names []string
 	for _, option := range options {
 		for _, value := range optionValues(c.Options[option]) {
-			names = append(names, filepath.Base(value))
+			if value = filepath.Base(value); option == "dir" {
+				value += "/"
+			}
+			names = append(names, value)
 		}
 	}
 	return clip(strings.Join(names, ", "), 60)

@@ -49,7 +49,8 @@ type lengthCharts struct {
 func lengthsOf(record pipeline.FlowRecord, s *samples) []lengthCharts {
 	read, written := s.read.of(s.read.mainSplit()), s.written.of(s.written.mainSplit())
 	var all []lengthCharts
-	if !slices.EqualFunc(read, written, func(a, b *row) bool { return slices.Equal(a.cells, b.cells) }) && len(read) > 0 {
+	hasStages := slices.ContainsFunc(record.Components, func(c pipeline.ComponentRecord) bool { return c.Kind == pipeline.KindStage })
+	if hasStages && !slices.EqualFunc(read, written, func(a, b *row) bool { return slices.Equal(a.cells, b.cells) }) && len(read) > 0 {
 		all = append(all, lengthCharts{"As read", basis(read, int64(len(s.read)) == rowsRead(record)), chartLengths(read)})
 	}
 	if len(written) > 0 {
@@ -151,7 +152,7 @@ func lengthChart(columns []string, unit string, lengths [][]float64) chart {
 	for i, column := range lengths {
 		slices.Sort(column)
 		top = max(top, quantile(column, 0.99))
-		c.Summary = append(c.Summary, fmt.Sprintf("median %.0f, 95%% up to %.0f, longest %.0f", quantile(column, 0.5), quantile(column, 0.95), quantile(column, 1)))
+		c.Summary = append(c.Summary, fmt.Sprintf("median %.0f, 95%% up to %.0f, 99%% up to %.0f", quantile(column, 0.5), quantile(column, 0.95), quantile(column, 0.99)))
 		c.Series = append(c.Series, series{Label: clip(columns[i], 40)})
 	}
 	width := math.Ceil((top + 1) / lengthBins)

@@ -39,15 +39,14 @@ func (s *synthetic) tabulate(m quality.Measures, setting quality.Setting, refere
 	judged := func(count func(quality.Profile) int) func(quality.Profile) string {
 		return func(p quality.Profile) string { return percent(float64(count(p)) / float64(p.Parsed)) }
 	}
-	add("Grammatical compliance", fmt.Sprintf("The referee finds no fault, of %s.", plural(int64(m.Synthetic.Parsed), "sentence")),
+	add("Grammatical compliance", fmt.Sprintf("No fault found by the referee, in %s.", plural(int64(m.Synthetic.Parsed), "sentence")),
 		"Its check of particle forms uses the generator’s own table.", judged(quality.Profile.Compliant))
 	add("Right particle forms", "Each particle agrees with the syllable before it.", "The generator chooses forms by the same rules of the Sum cu pa.",
 		judged(func(p quality.Profile) int { return p.Parsed - p.Faults[referee.ParticleForm.String()] }))
 	if len(setting.Reference) > 0 {
-		const steered = "The method steers towards a reference, and frames may have been drawn from it."
 		against := fmt.Sprintf("%s (%s).", clip(reference, 80), plural(int64(min(len(setting.Reference), quality.MostParsed)), "sentence"))
-		add("Lexical style", "The cosine of word counts with "+against, steered, func(p quality.Profile) string { return decimal(p.Lexical, 2) })
-		add("Syntactic style", "The same for runs of two and three tags.", steered, func(p quality.Profile) string { return decimal(p.Syntactic, 2) })
+		add("Lexical style", "The cosine of word counts with "+against, "The method steers towards a reference, and frames may come from it.", func(p quality.Profile) string { return decimal(p.Lexical, 2) })
+		add("Syntactic style", "The same for runs of two and three tags. Both rise with a text’s size.", "As above.", func(p quality.Profile) string { return decimal(p.Syntactic, 2) })
 	} else {
 		s.Gaps = append(s.Gaps, "Style is not measured, since there is neither a reference nor a real train row in this flow.")
 	}
@@ -59,6 +58,9 @@ func (s *synthetic) tabulate(m quality.Measures, setting quality.Setting, refere
 	for _, fault := range byCount(m.Synthetic.Faults) {
 		faulty := share(m.Synthetic.Faults[fault], m.Synthetic.Parsed)
 		s.Faults = append(s.Faults, bar{strings.ReplaceAll(fault, "_", " "), percent(faulty), faulty})
+	}
+	for _, f := range m.Synthetic.Faulty {
+		s.Faulty = append(s.Faulty, example{strings.ReplaceAll(f.Fault.String(), "_", " "), []text{newText("bo", "", f.Sentence, mark{f.Start, f.End, "removed"})}})
 	}
 }
 
@@ -80,7 +82,7 @@ func (s *synthetic) tabulateCoverage(m quality.Measures) {
 		s.Frames = append(s.Frames, bar{clip(use.Frame, 40), humanize.Comma(int64(use.Rows)), share(use.Rows, mostRows)})
 	}
 	if terms > 0 {
-		s.Measures = append(s.Measures, measure{Name: "Term coverage", Method: outOf(usedTerms, terms) + " terms occur in " + s.Basis + ".", Synthetic: percent(share(usedTerms, terms))})
+		s.Measures = append(s.Measures, measure{Name: "Term coverage", Method: outOf(usedTerms, terms) + " terms occur in these rows.", Synthetic: percent(share(usedTerms, terms))})
 	}
 	if m.Frames != nil {
 		s.Measures = append(s.Measures, measure{Name: "Frame coverage", Method: outOf(usedFrames, len(m.Frames)) + " frames are used.", Synthetic: percent(share(usedFrames, len(m.Frames)))})

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/corpus/corpus/pipeline"
 )
@@ -33,8 +34,8 @@ const (
 // page is all that the templates show.
 type page struct {
 	*pipeline.Record
-	Name, Failure string
-	Flows         []*flow
+	Folder, Name, Failure string
+	Flows                 []*flow
 	// Idle says that the run found all its outputs up to date.
 	Idle bool
 	// Abridged says what was left out to keep the page small.
@@ -82,7 +83,7 @@ func isAbsent(path string) bool {
 
 func newPage(record *pipeline.Record, workdir string) (*page, error) {
 	paths := shortener{filepath.Dir(record.Pipeline), workdir}
-	p := &page{Record: record, Name: filepath.Base(record.Pipeline), Failure: clip(paths.within(record.Error), 4000), Idle: record.Error == ""}
+	p := &page{Record: record, Name: filepath.Base(record.Pipeline), Folder: filepath.Base(paths.pipeline), Failure: clip(paths.within(record.Error), 4000), Idle: record.Error == ""}
 	all := make([]*samples, len(record.Flows))
 	for i, flow := range record.Flows {
 		var err error
@@ -90,9 +91,9 @@ func newPage(record *pipeline.Record, workdir string) (*page, error) {
 			return nil, err
 		}
 	}
-	heldOut := findHeldOut(all)
+	held := sync.OnceValue(func() heldOut { return findHeldOut(all) })
 	for i, record := range record.Flows {
-		p.Flows = append(p.Flows, newFlow(i+1, record, all[i], heldOut, paths))
+		p.Flows = append(p.Flows, newFlow(i+1, record, all[i], held, paths))
 		p.Idle = p.Idle && record.TasksRun == 0
 	}
 	return p, nil

@@ -24,11 +24,11 @@ const shownSynthetic = 8
 type synthetic struct {
 	Maker, Basis, Notice string
 	// Real names the held-out rows in the table's second column, if there are any.
-	Real          string
-	Measures      []measure
-	Faults        []bar
-	Terms, Frames []bar
-	Examples      []example
+	Real             string
+	Measures         []measure
+	Faults           []bar
+	Terms, Frames    []bar
+	Examples, Faulty []example
 	// Gaps says why a measure is missing.
 	Gaps []string
 }
@@ -89,12 +89,12 @@ func pairsOf(sample rows, english string) []quality.Row {
 	return pairs
 }
 
-func syntheticOf(record pipeline.FlowRecord, s *samples, held heldOut, paths shortener) []*synthetic {
+func syntheticOf(record pipeline.FlowRecord, s *samples, held func() heldOut, paths shortener) []*synthetic {
 	var all []*synthetic
 	for _, maker := range []string{generatorName, prealignName} {
 		makers := slices.DeleteFunc(slices.Clone(record.Components), func(c pipeline.ComponentRecord) bool { return c.Name != maker })
-		made := s.written.where(func(r *row) bool { return madeBy(r, maker) && tibetanOf(r) != "" })
-		if len(makers) == 0 || len(made) == 0 {
+		made := s.written.where(func(r *row) bool { return len(makers) > 0 && madeBy(r, maker) && tibetanOf(r) != "" })
+		if len(made) == 0 {
 			continue
 		}
 		english := cmp.Or(optionText(makers[0].Options["target"]), "en")
@@ -106,9 +106,9 @@ func syntheticOf(record pipeline.FlowRecord, s *samples, held heldOut, paths sho
 		for _, err := range problems {
 			view.Gaps = append(view.Gaps, clip(paths.within(err.Error()), 300))
 		}
-		setting.HeldOut = pairsOf(held.rows, english)
+		setting.HeldOut = pairsOf(held().rows, english)
 		pairs := pairsOf(made, english)
-		view.tabulate(quality.Measure(pairs, setting), setting, paths.within(referenceName), held.name)
+		view.tabulate(quality.Measure(pairs, setting), setting, paths.within(referenceName), held().name)
 		view.illustrate(made, pairs, setting.Terms)
 		all = append(all, view)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/corpus/corpus/internal/words"
 	"github.com/corpus/corpus/pipeline"
+	"github.com/corpus/corpus/score"
 )
 
 const (
@@ -29,7 +30,7 @@ func isVocabularyCounter(name string) bool {
 // vocabulary says how well the written text is covered, and which characters need a look.
 type vocabulary struct {
 	Basis string
-	// Curve has no series if the text is not cut into tokens.
+	// Curve has no series if no text was written.
 	Curve      chart
 	Coverage   []coverage
 	Characters []characters
@@ -76,32 +77,49 @@ func vocabularyOf(record pipeline.FlowRecord, s *samples) *vocabulary {
 
 // describe compares the other splits with the main one only if all of that was sampled, since a sample lacks most rare words.
 func (v *vocabulary) describe(main, others rows, complete bool) {
-	columns, counted := textColumns(main), len(v.Coverage) > 0
+	counted, suspect := len(v.Coverage) > 0, map[string]int64{}
 	var ranked [][]int64
-	for _, column := range columns {
-		known := countTokens(main.texts(column))
-		seen := countCharacters(known)
-		v.addCharacters(fmt.Sprintf("Invisible or damaged characters in %s, in %s", clip(column, 40), v.Basis), column, filter(seen, isSuspect))
-		held := countTokens(others.texts(column))
-		if complete {
-			v.addCharacters(fmt.Sprintf("Characters in held-out %s that %s lacks", clip(column, 40), main[0].split), column,
-				filter(countCharacters(held), func(c rune) bool { return seen[c] == 0 }))
+	for _, column := range textColumns(main) {
+		name, unit := clip(column, 40), score.TokenizeNone
+		known := countTokens(main.texts(column), unit)
+		for character, n := range filter(countCharacters(known), isSuspect) {
+			suspect[character] += n
 		}
-		if known.Len() == 0 || !isSpaced(main, column) {
+		if !isSpaced(main, column) {
+			if name, unit = name+" by character", score.TokenizeChinese; languageOf(column, main[0].text(column)) == "bo" {
+				name, unit = clip(column, 40)+" by syllable", score.TokenizeTibetan
+			}
+			known = countTokens(main.texts(column), unit)
+		}
+		if known.Len() == 0 {
 			continue
 		}
-		v.Curve.Series, ranked = append(v.Curve.Series, series{Label: clip(column, 40)}), append(ranked, cumulative(known))
-		if complete && !counted && held.Len() > 0 {
-			v.Coverage = append(v.Coverage, coverageOf(held, known, "held-out "+clip(column, 40), main[0].split))
+		v.Curve.Series, ranked = append(v.Curve.Series, series{Label: name}), append(ranked, cumulative(known))
+		if !complete {
+			continue
 		}
+		held := countTokens(others.texts(column), unit)
+		if held.Len() == 0 {
+			continue
+		}
+		if !counted {
+			v.Coverage = append(v.Coverage, coverageOf(held, known, "held-out "+name, main[0].split))
+		}
+		seen := countCharacters(known)
+		v.addCharacters(fmt.Sprintf("Characters in held-out %s that %s lacks", clip(column, 40), main[0].split), column,
+			filter(countCharacters(held), func(c rune) bool { return seen[c] == 0 }))
 	}
+	v.addCharacters("Invisible or damaged characters in "+v.Basis, "", suspect)
 	v.Curve.plotCoverage(ranked)
 }
 
-func countTokens(texts []string) *words.Counts {
+func countTokens(texts []string, unit score.Tokenizer) *words.Counts {
 	var counts words.Counts
 	var line []byte
 	for _, text := range texts {
+		if unit != score.TokenizeNone {
+			text = strings.Join(unit.Tokens(text), " ")
+		}
 		line = append(line[:0], text...)
 		counts.AddLine(line)
 	}

@@ -48,7 +48,7 @@
       },
       axes: [axis({ size: 24, space: 40, ...kind.axis }), axis({ size: 38, values: (_, ticks) => ticks.map((tick) => `${number(tick)}%`) })],
       series: [{}, ...chart.series.map((_, i) => ({
-        stroke: () => colour(`series-${i}`), width: 1.5, points: { show: false },
+        stroke: () => colour(`series-${i}`), width: 1.5, dash: i < 2 ? [] : [3, 2 + i], points: { show: false },
         ...(isCurve ? {} : { fill: () => (i < 2 ? translucent(colour(`series-${i}`)) : null), paths: uPlot.paths.stepped({ align: 1 }) }),
       }))],
       hooks: { setCursor: [explain] },
