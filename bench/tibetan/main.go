@@ -6,12 +6,12 @@ package main
 import (
 	"context"
 	"flag"
-	"fmt"
 	"log"
-	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/corpus/corpus/internal/conllu"
 	"github.com/corpus/corpus/internal/referee"
@@ -67,61 +67,59 @@ func (e *evaluation) run() error {
 		}
 	}
 
-	fmt.Println("| test text | word F1 | POS F1 | case F1 | unseen words | longest match | botok |\n|---|---|---|---|---|---|---|")
-	var mean row
-	var across, within trials
-	var beginnings, continuations []tagger.Sentence
-	for i, test := range works {
-		var train []tagger.Sentence
-		for _, other := range slices.Delete(slices.Clone(works), i, i+1) {
-			train = append(train, other.sentences...)
-		}
-		figures, err := e.fold(train, test.tenths(0, 9), &across, trialSize*(i+1)/len(works))
-		if err != nil {
-			return err
-		}
-		figures.print(test.name)
-		for j, figure := range figures {
-			mean[j] += figure / float64(len(works))
-		}
-		beginnings, continuations = append(beginnings, test.tenths(0, 8)...), append(continuations, test.tenths(8, 9)...)
+	folds := foldsOf(works)
+	var training errgroup.Group
+	for _, f := range folds {
+		training.Go(func() error { return e.train(f) })
 	}
-	mean.print("**mean across works**")
-	figures, err := e.fold(beginnings, continuations, &within, trialSize)
-	if err != nil {
+	if err := training.Wait(); err != nil {
 		return err
 	}
-	figures.print("within works")
+	across, within := folds[:len(works)], folds[len(works):]
+	if err := e.printSegmenters(across, within[0]); err != nil {
+		return err
+	}
 	if e.refereeEpochs > 0 {
-		printTrials(&across, &within)
+		printTrials(runTrials(across), runTrials(within))
 	}
 	return nil
 }
 
 func (e *evaluation) wordList() string { return filepath.Join(e.data, "wordlist.tsv.gz") }
 
-// fold trains and tests once, and brings the referee's trials up to so many sentences.
-func (e *evaluation) fold(train, test []tagger.Sentence, t *trials, sentences int) (row, error) {
-	course, err := tagger.NewCourse(train, e.listed)
-	if err != nil {
-		return row{}, err
-	}
-	model, err := tagger.Train(context.Background(), course, e.epochs, seed, func(float64) {})
-	if err != nil {
-		return row{}, err
-	}
-	if e.refereeEpochs > 0 {
-		trained, err := referee.Train(context.Background(), course, model, e.refereeEpochs, seed, func(float64) {})
-		if err != nil {
-			return row{}, err
+// fold is one division into training and test text, with the models that it gives.
+type fold struct {
+	name        string
+	train, test []tagger.Sentence
+	tagger      *tagger.Model
+	referee     *referee.Model
+}
+
+// foldsOf leaves out each work in turn. The last fold tests within the works.
+func foldsOf(works []work) []*fold {
+	var folds []*fold
+	within := &fold{name: "within works"}
+	for i, w := range works {
+		across := &fold{name: w.name, test: w.tenths(0, 9)}
+		for _, other := range slices.Concat(works[:i], works[i+1:]) {
+			across.train = append(across.train, other.sentences...)
 		}
-		judge := trained.NewReferee()
-		for i, confidence := range confidences {
-			judge.Confidence = confidence
-			t[i].Run(judge, test, sentences, rand.New(rand.NewPCG(seed, 0)))
-		}
+		folds = append(folds, across)
+		within.train, within.test = append(within.train, w.tenths(0, 8)...), append(within.test, w.tenths(8, 9)...)
 	}
-	return e.compare(model, train, test)
+	return append(folds, within)
+}
+
+func (e *evaluation) train(f *fold) error {
+	course, err := tagger.NewCourse(f.train, e.listed)
+	if err != nil {
+		return err
+	}
+	ctx, quiet := context.Background(), func(float64) {}
+	if f.tagger, err = tagger.Train(ctx, course, e.epochs, seed, quiet); err == nil && e.refereeEpochs > 0 {
+		f.referee, err = referee.Train(ctx, course, f.tagger, e.refereeEpochs, seed, quiet)
+	}
+	return err
 }
 
 // readWorks groups the sentences by the part of their sent_id before a colon.

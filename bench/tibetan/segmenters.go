@@ -13,16 +13,16 @@ import (
 )
 
 // compare scores the tagger and its peers on the same text.
-func (e *evaluation) compare(model *tagger.Model, train, test []tagger.Sentence) (row, error) {
+func (e *evaluation) compare(f *fold) (row, error) {
 	known := map[string]bool{}
-	for _, sentence := range train {
+	for _, sentence := range f.train {
 		for _, token := range sentence {
 			known[tibetan.Trim(token.Form)] = true
 		}
 	}
 	var ours, longest tagger.Score
-	t, unseen := model.NewTagger(), 0
-	for _, sentence := range test {
+	t, unseen := f.tagger.NewTagger(), 0
+	for _, sentence := range f.test {
 		text, gold := sentence.Spell(nil, nil, false)
 		ours.Add(t.Tag(nil, text, nil), gold)
 		longest.Add(longestMatch(text, known), gold)
@@ -32,7 +32,7 @@ func (e *evaluation) compare(model *tagger.Model, train, test []tagger.Sentence)
 			}
 		}
 	}
-	botok, err := e.botok(test)
+	botok, err := e.botok(f.test)
 	return row{ours.Words.F1(), ours.POS.F1(), ours.Case.F1(), float64(unseen) / float64(ours.Words.Gold), longest.Words.F1(), botok}, err
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 
 	"github.com/corpus/corpus/internal/referee"
 )
@@ -22,10 +23,44 @@ func (r row) print(name string) {
 	fmt.Println()
 }
 
+func (e *evaluation) printSegmenters(across []*fold, within *fold) error {
+	fmt.Println("| test text | word F1 | POS F1 | case F1 | unseen words | longest match | botok |\n|---|---|---|---|---|---|---|")
+	var mean row
+	for _, f := range across {
+		figures, err := e.compare(f)
+		if err != nil {
+			return err
+		}
+		figures.print(f.name)
+		for i, figure := range figures {
+			mean[i] += figure / float64(len(across))
+		}
+	}
+	mean.print("**mean across works**")
+	figures, err := e.compare(within)
+	if err == nil {
+		figures.print(within.name)
+	}
+	return err
+}
+
 var confidences = [...]float64{referee.DefaultConfidence, 0.9}
 
 // trials holds the referee's results at each of confidences.
 type trials [len(confidences)]referee.Trial
+
+// runTrials draws an equal share of the sentences from each fold.
+func runTrials(folds []*fold) *trials {
+	var t trials
+	for i, f := range folds {
+		judge := f.referee.NewReferee()
+		for j, confidence := range confidences {
+			judge.Confidence = confidence
+			t[j].Run(judge, f.test, trialSize*(i+1)/len(folds), rand.New(rand.NewPCG(seed, 0)))
+		}
+	}
+	return &t
+}
 
 func printTrials(across, within *trials) {
 	tests := []struct {
