@@ -33,6 +33,7 @@ func TestFiltersKeepOrRejectWithTheirReason(t *testing.T) {
 		{"markup: {columns: [zh, en], matched: true", map[string]string{"<b>好</b>\t<B>good</B>": "", "<b>好</b>\t<i>good</i>": "markup"}},
 		{"numbers: {columns: [zh, en]", map[string]string{
 			"2019年5月3日\t3 May 2019": "", "150万\t1.5 million": "", "１２３４５\t12,345": "", "༣༠\t30": "", "7:05\t7.05": "", "12 345,5\t12,345.5": "", "三\t3": "",
+			"10点30分\tat 10:30": "", "2019年100人\tIn 2019 100 people": "", "第1、2、3项\titems 1,2,3": "",
 			"1958年\tin 1985": "numbers_differ", "100人\t1000 people": "numbers_differ"}},
 		{"numbers: {columns: [zh, en], strict: true", map[string]string{"好\tgood": "", "三\t3": "numbers_differ"}},
 		{"repetition: {columns: [zh, en]", map[string]string{"谢谢\tno, no, no": "", "好\tBuy now! buy now! buy now! buy now!": "repetition", "点击点击点击点击\tclick": "repetition"}},

@@ -28,7 +28,8 @@ func (n *Numbers) Agreement(a, b []byte, strict bool) float64 {
 	if strict {
 		among = max(len(first.numbers), len(second.numbers))
 	}
-	if among == 0 {
+	// The same digits in the same order agree however they are parted, as in 10:30 and 10点30分.
+	if among == 0 || bytes.Equal(first.digits, second.digits) {
 		return 1
 	}
 	for _, side := range n.sides {
