@@ -12,7 +12,7 @@ import (
 )
 
 type dedupOptions struct {
-	Columns   pipeline.Columns `yaml:"columns" help:"The columns that must all be equal. By default every text column but origin and source_id."`
+	Columns   pipeline.Columns `yaml:"columns" help:"The columns that must all be equal. By default every text column but origin, source_id and a table's unnamed row numbers."`
 	Normalize bool             `yaml:"normalize" help:"Ignore case, width, Unicode form, spacing and punctuation."`
 }
 
@@ -32,7 +32,12 @@ func sentenceColumns(columns pipeline.Columns, setup *pipeline.Setup) pipeline.C
 	if len(columns) > 0 {
 		return columns
 	}
-	return slices.DeleteFunc(columnsOrText(nil, setup), func(name string) bool { return name == "origin" || name == records.SourceID })
+	columns = columnsOrText(nil, setup)
+	// A first column with no name, beside others that have one, is the row number that pandas and R write.
+	if len(columns) > 1 && columns[0] == "column_1" && columns[1] != "column_2" {
+		columns = columns[1:]
+	}
+	return slices.DeleteFunc(columns, func(name string) bool { return name == "origin" || name == records.SourceID })
 }
 
 func (o dedupOptions) keys(batch *pipeline.Batch, emit func(int, pipeline.Key, []byte)) {

@@ -55,7 +55,7 @@ func TestDedupKeepsTheFirstInOrder(t *testing.T) {
 }
 
 func TestAnotherToolsIDDoesNotMakeRowsDiffer(t *testing.T) {
-	folder := flowtest.New(t, Catalogue(), map[string]string{"in.csv": "id,de,en\na,Moos,moss\nb,Moos,moss\n"})
+	folder := flowtest.New(t, Catalogue(), map[string]string{"in.csv": ",id,de,en\n0,a,Moos,moss\n1,b,Moos,moss\n"})
 	flow := func(stage string) string {
 		return "read: [csv: {file: in.csv}]\nstages: [" + stage + "]\nwrite: [tsv: {dir: out}]"
 	}
