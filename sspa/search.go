@@ -45,7 +45,7 @@ type SearchOptions struct {
 func DefaultSearch() SearchOptions {
 	return SearchOptions{
 		Rounds: 5, Steps: 10, Batch: 32, Candidates: 16,
-		Rate: 2, Annealing: 0.95, MinTemperature: 0.2, Bound: 24, Decay: 0.001,
+		Rate: 0.5, Annealing: 0.95, MinTemperature: 0.2, Bound: 24, Decay: 0.001,
 		Alignment: 0.5, Syntactic: 0.5, Semantic: 0.5, Scales: []int{1, 2, 4, 8},
 		SourceGradient: 1, TargetGradient: 1,
 	}
