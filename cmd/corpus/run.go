@@ -93,7 +93,7 @@ func runCommand(catalogue pipeline.Catalogue) *cli.Command {
 
 // writeReport only warns of a failure, since the run's outputs are sound without the page.
 func writeReport(c *cli.Context, record *pipeline.Record, workdir string) {
-	if c.Bool("no-report") || c.Context.Err() != nil {
+	if c.Bool("no-report") || c.Err() != nil {
 		report.Remove(workdir)
 	} else if path, err := report.Write(record, workdir); err != nil {
 		fmt.Fprintln(c.App.ErrWriter, "warning: there is no report:", err)

@@ -21,8 +21,8 @@ import (
 type Inputs struct {
 	Stdin io.Reader
 
-	first    string
-	segments int
+	firstName string
+	first     []string
 }
 
 // Read returns the lines of a file, or of standard input for "-". FILE:COLUMN is one column of a table,
@@ -33,14 +33,32 @@ func (in *Inputs) Read(ctx context.Context, input string) ([]string, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case in.first == "" && len(segments) == 0:
+	case in.first == nil && len(segments) == 0:
 		return nil, fmt.Errorf("%s is empty", name)
-	case in.first == "":
-		in.first, in.segments = name, len(segments)
-	case len(segments) != in.segments:
-		return nil, fmt.Errorf("the line counts differ: %s has %d, but %s has %d", name, len(segments), in.first, in.segments)
+	case in.first == nil:
+		in.firstName, in.first = name, segments
+	case len(segments) != len(in.first):
+		return nil, fmt.Errorf("the line counts differ: %s has %d%s, but %s has %d%s",
+			name, len(segments), likelyCause(segments, in.first), in.firstName, len(in.first), likelyCause(in.first, segments))
 	}
 	return segments, nil
+}
+
+// likelyCause only explains. A blank line may be a system's real output, so none is ever dropped.
+func likelyCause(segments, other []string) string {
+	blank, returns := 0, 0
+	for _, segment := range segments {
+		if returns += strings.Count(segment, "\r"); strings.TrimSpace(segment) == "" {
+			blank++
+		}
+	}
+	switch {
+	case len(segments) > len(other) && blank > 0:
+		return fmt.Sprintf(" (%d blank)", blank)
+	case len(segments) < len(other) && returns > 0:
+		return " (a CR without LF does not end a line)"
+	}
+	return ""
 }
 
 // DisplayName is what messages and results call an input.
