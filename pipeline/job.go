@@ -51,7 +51,7 @@ func (j *Job) Create(path Output) (io.WriteCloser, error) {
 		j.created = map[Output]string{}
 	}
 	j.created[path] = "output-" + strconv.Itoa(len(j.created))
-	return j.draft.Create(j.created[path])
+	return j.draft.CreateOutput(j.created[path])
 }
 
 type discarded struct{ io.Writer }

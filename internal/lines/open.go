@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/readahead"
 	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -96,15 +97,23 @@ func Open(path, encoding string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return textFile{text, file}, nil
+	if info, err := file.Stat(); err != nil || info.Size() < bufferSize {
+		return textFile{io.NopCloser(text), file}, nil
+	}
+	// Reading ahead lets aligned files be decompressed side by side, and while their lines are being used.
+	ahead, err := readahead.NewReaderSize(text, 4, bufferSize)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return textFile{ahead, file}, nil
 }
 
 type textFile struct {
-	io.Reader
+	io.ReadCloser
 	file *os.File
 }
 
-func (t textFile) Close() error { return t.file.Close() }
+func (t textFile) Close() error { return errors.Join(t.ReadCloser.Close(), t.file.Close()) }
 
 // fraction returns how far into the file reading has come.
 func (t textFile) fraction() float64 {

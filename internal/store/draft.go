@@ -32,12 +32,18 @@ func (c Cache) Begin(ctx context.Context, key string) (*Draft, error) {
 func (d *Draft) Context() context.Context { return d.ctx }
 
 // Create starts a buffered file. Commit closes it if the caller has not.
-func (d *Draft) Create(name string) (io.WriteCloser, error) {
+func (d *Draft) Create(name string) (io.WriteCloser, error) { return d.create(name, false) }
+
+// CreateOutput is Create for a file that will be published. Its bytes start for the disk as they are written,
+// so that syncing it has little left to wait for.
+func (d *Draft) CreateOutput(name string) (io.WriteCloser, error) { return d.create(name, true) }
+
+func (d *Draft) create(name string, lasting bool) (io.WriteCloser, error) {
 	file, err := os.OpenFile(filepath.Join(d.folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	created := &draftFile{sink: hashedFile{ctx: d.ctx, file: file}}
+	created := &draftFile{sink: hashedFile{ctx: d.ctx, file: file, lasting: lasting}}
 	created.Writer = bufio.NewWriterSize(&created.sink, bufferSize)
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
@@ -108,6 +114,9 @@ type hashedFile struct {
 	ctx    context.Context
 	file   *os.File
 	hasher Hasher
+
+	lasting bool
+	started int64 // the bytes that are on their way to the disk
 }
 
 func (f *hashedFile) Write(p []byte) (int, error) {
@@ -116,5 +125,9 @@ func (f *hashedFile) Write(p []byte) (int, error) {
 	}
 	n, err := f.file.Write(p)
 	_, _ = f.hasher.Write(p[:n])
+	if waiting := f.hasher.size - f.started; f.lasting && waiting >= 4<<20 {
+		startWriteback(f.file, f.started, waiting)
+		f.started = f.hasher.size
+	}
 	return n, err
 }
