@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/corpus/corpus/internal/flowtest"
-	"github.com/corpus/corpus/internal/testkit"
-	"github.com/corpus/corpus/pipeline"
 )
 
 const trainToyCritic = `
@@ -76,27 +74,4 @@ write:
 	_ = folder.Fail(fmt.Sprintf(flow, "critic.safetensors, device: cuda"), "pipeline.yaml:6:", "CPU alone")
 	_ = folder.Fail(fmt.Sprintf(flow, "new.en"), "not a critic")
 	_ = folder.Fail(fmt.Sprintf(flow, "critic.safetensors, into: en"), "overwrite")
-}
-
-func TestAReferenceIsTheTibetanOfTrainRows(t *testing.T) {
-	read := func(content string) ([]string, error) {
-		return readReference(pipeline.Input(testkit.Write(t, t.TempDir(), "reference", content)), "bo")
-	}
-	for _, content := range []string{
-		`{"bo": "ཀ", "split": "train"}` + "\n" + `{"bo": "ག", "split": "valid"}` + "\n" + `{"bo": null}` + "\n" + `{"bo": "ཁ"}`,
-		"\ufeffཀ\r\n\r\nཁ",
-		"en\tbo\none\tཀ\ntwo\tཁ\n",
-	} {
-		if got, err := read(content); err != nil || !slices.Equal(got, []string{"ཀ", "ཁ"}) {
-			t.Errorf("%q gives %q, %v", content, got, err)
-		}
-	}
-	for content, want := range map[string]string{`{"bo": "ཀ", "split": "test"}`: "no Tibetan", "ཀ\n{": "reference:2:", "PAR1\xff": "not UTF-8"} {
-		if _, err := read(content); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q gives %v, want %q", content, err, want)
-		}
-	}
-	if got, _ := read(strings.Repeat("ཀ\n", 3*maxReferences) + strings.Repeat("ཁ\n", 3*maxReferences)); len(got) > maxReferences || slices.Index(got, "ཁ") != len(got)/2 {
-		t.Errorf("a long file is thinned to %d sentences, and its second half starts at %d", len(got), slices.Index(got, "ཁ"))
-	}
 }

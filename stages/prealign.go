@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/corpus/corpus/internal/cells"
+	"github.com/corpus/corpus/internal/quality"
 	"github.com/corpus/corpus/internal/tagger"
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/sspa"
@@ -62,7 +63,7 @@ func (o prealignOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	references, err := readReference(o.Reference, o.ReferenceColumn)
+	references, err := quality.ReadReference(string(o.Reference), o.ReferenceColumn)
 	if err != nil {
 		return nil, setup.Errorf("reference", "%v", err)
 	}

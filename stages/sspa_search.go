@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/corpus/corpus/internal/quality"
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/sspa"
 )
@@ -52,7 +53,7 @@ func (o searchOptions) guidedRows(generator *sspa.Generator, without []string, s
 	}
 	var references []string
 	if o.Reference != "" {
-		if references, err = readReference(o.Reference, o.ReferenceColumn); err != nil {
+		if references, err = quality.ReadReference(string(o.Reference), o.ReferenceColumn); err != nil {
 			return nil, setup.Errorf("reference", "%v", err)
 		}
 	}
