@@ -133,9 +133,14 @@ func (s *study) run(ctx context.Context, settings sspa.SearchOptions, variants [
 }
 
 func (s *study) report(ctx context.Context, name string, found outcome, unguided []pair) error {
-	control, err := s.dealAgain(ctx, found.pairs)
-	if err != nil {
-		return err
+	const deals = 4
+	var control []pair
+	for seed := range uint64(deals) {
+		dealt, err := s.dealAgain(ctx, found.pairs, seed)
+		if err != nil {
+			return err
+		}
+		control = append(control, dealt...)
 	}
 	own, ownErr := meanLoss(s.critic, found.pairs)
 	judged, judgedErr := meanLoss(s.judge, found.pairs)

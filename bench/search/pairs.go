@@ -113,8 +113,8 @@ func (s *study) search(ctx context.Context, generator *sspa.Generator, settings 
 
 // dealAgain returns unguided pairs with the same frames and term counts: it shuffles each category's terms among
 // the places that hold them, and lets the generator word them.
-func (s *study) dealAgain(ctx context.Context, pairs []pair) (control []pair, err error) {
-	random := rand.New(rand.NewPCG(3, 3))
+func (s *study) dealAgain(ctx context.Context, pairs []pair, seed uint64) (control []pair, err error) {
+	random := rand.New(rand.NewPCG(seed, 3))
 	lists := make([][]*terminology.Term, len(pairs))
 	type place struct{ row, index int }
 	places := map[string][]place{}
