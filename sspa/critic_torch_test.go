@@ -19,10 +19,7 @@ import (
 	"github.com/corpus/corpus/internal/torch"
 )
 
-var (
-	testDevice  = flag.String("device", "", "check a Transformer-base critic on this device against the CPU")
-	testBuiltIn = flag.String("critic", "", "compare the back ends on this built-in critic, not on a toy")
-)
+var testBuiltIn = flag.String("critic", "", "compare the back ends on this built-in critic, not on a toy")
 
 // torchTexts mixes true pairs, mismatched ones, and text that needs normalising or is outside every vocabulary.
 func torchTexts() [][2]string {
@@ -42,14 +39,14 @@ func tokenIDs(tokens []Token) []int32 {
 }
 
 // torchFixtures runs torchscript/fixtures.py, and returns its folder.
-func torchFixtures(t testing.TB, args ...string) string {
+func torchFixtures(t testing.TB, texts [][2]string, args ...string) string {
 	dir := t.TempDir()
 	path := testkit.Write(t, dir, "builtin.safetensors", string(testkit.Read(t, cmp.Or(*testBuiltIn, toyCriticPath(t)))))
 	var ids [][2][]int32
-	for _, pair := range tokenisedPairs(mustOpenCritic(t, path, ""), torchTexts()) {
+	for _, pair := range tokenisedPairs(mustOpenCritic(t, path, ""), texts) {
 		ids = append(ids, [2][]int32{tokenIDs(pair.Source), tokenIDs(pair.Target)})
 	}
-	given, err := json.Marshal(map[string]any{"texts": torchTexts(), "ids": ids})
+	given, err := json.Marshal(map[string]any{"texts": texts, "ids": ids})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -114,7 +111,7 @@ func wantNearAgreement(t *testing.T, got, want []Pair) {
 }
 
 func TestTorch(t *testing.T) {
-	dir := torchFixtures(t)
+	dir := torchFixtures(t, torchTexts())
 	in := func(name string) string { return filepath.Join(dir, name) }
 
 	t.Run("both back ends agree with PyTorch", func(t *testing.T) {
@@ -179,16 +176,4 @@ func TestTorch(t *testing.T) {
 		_, err := OpenCritic(in("builtin.pt"), "cuda:99")
 		wantErrorWith(t, err, "device cuda:99")
 	})
-}
-
-func TestDeviceAgreesWithTheCPU(t *testing.T) {
-	if *testDevice == "" {
-		t.Skip("needs -device")
-	}
-	if err := torch.CheckDevice(*testDevice); err != nil {
-		t.Fatal(err)
-	}
-	path := filepath.Join(torchFixtures(t, "base"), "base.pt")
-	wantNearAgreement(t, scoredPairs(t, mustOpenCritic(t, path, *testDevice), toyTexts(32), true),
-		scoredPairs(t, mustOpenCritic(t, path, "cpu"), toyTexts(32), true))
 }

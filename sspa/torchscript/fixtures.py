@@ -27,7 +27,7 @@ def train_pieces(folder: Path, name: str, texts: list[str], method: str) -> tupl
         sentence_iterator=iter(texts),
         model_prefix=folder / name,
         model_type=method,
-        vocab_size=150,
+        vocab_size=150 if method == "bpe" else 1000,
         hard_vocab_limit=False,
         minloglevel=2,
     )
