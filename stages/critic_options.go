@@ -15,6 +15,12 @@ type pairColumns struct {
 
 func tibetanToEnglish() pairColumns { return pairColumns{Source: "bo", Target: "en"} }
 
+// require checks the columns even where they are the defaults.
+func (o pairColumns) require(setup *pipeline.Setup) {
+	setup.Require("source", string(o.Source))
+	setup.Require("target", string(o.Target))
+}
+
 func (o pairColumns) of(batch *pipeline.Batch) (source, target *pipeline.Column) {
 	return batch.Column(string(o.Source)), batch.Column(string(o.Target))
 }

@@ -28,6 +28,7 @@ func criticStage() pipeline.Spec {
 			if o.Into == string(o.Source) || o.Into == string(o.Target) {
 				return nil, setup.Errorf("into", "the loss would overwrite the text in column %q", o.Into)
 			}
+			o.require(setup)
 			setup.Add(o.Into, pipeline.Float)
 			open, err := o.opener(setup)
 			return pipeline.Map{Start: func() (pipeline.Process, error) {

@@ -48,6 +48,7 @@ func TestCriticWriterLearnsFromTrainAlone(t *testing.T) {
 	if folder.Run(trainToyCritic, "held=test"); strings.Contains(folder.Read("critic.safetensors"), "ཁྱི") {
 		t.Error("a test row is in the vocabulary")
 	}
+	_ = folder.Fail(strings.ReplaceAll(trainToyCritic, "bo: ", "zh: "), `no column "bo"`)
 	_ = folder.Fail(strings.Replace(trainToyCritic, "dim: 32", "dim: 40", 1), "multiple of 32")
 }
 

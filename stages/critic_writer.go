@@ -31,6 +31,7 @@ func criticWriter() pipeline.Spec {
 	}, criticWriterOptions{pairColumns: tibetanToEnglish(), Steps: defaults.Steps, BatchTokens: defaults.BatchTokens,
 		Layers: defaults.Layers, Dim: defaults.Dim, Vocabulary: defaults.Vocabulary,
 	}, func(o criticWriterOptions, setup *pipeline.Setup) (pipeline.Writer, error) {
+		o.require(setup)
 		setup.DependsOn(tensor.Kernel())
 		seed := setup.Random().Of(0)
 		return pipeline.Writer{Open: o.open, Finish: func(ctx context.Context, job *pipeline.Job, splits []pipeline.Split) error {

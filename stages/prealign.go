@@ -54,6 +54,7 @@ func (o prealignOptions) settings() sspa.Prealignment {
 func (o prealignOptions) Validate() error { return o.settings().Validate() }
 
 func (o prealignOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
+	o.require(setup)
 	setup.Add("origin", pipeline.Text)
 	setup.Add("swaps", pipeline.Texts)
 	setup.Add("align_before", pipeline.Float)

@@ -8,8 +8,8 @@ import (
 
 func TestPrealignAddsRowsToTrainAlone(t *testing.T) {
 	folder := toyCriticFolder(t)
-	folder.Write("terms.csv", "bo,en,category\nཚད་པ,fever,disease\nརིམས,plague,disease\n")
-	folder.Write("domain.jsonl", `{"bo": "གུར་གུམ་ནི་རིམས་ལ་ཕན།", "split": "train"}`+"\n"+`{"bo": "གུར་གུམ་ནི་ཚད་པ་ལ་ཕན།", "split": "test"}`)
+	folder.Write("terms.csv", "bo,en,category\nསྦྲང་རྩི,honey,food\nཚད་པ,fever,disease\nརིམས,plague,disease\n")
+	folder.Write("domain.jsonl", `{"bo": "སྦྲང་རྩི་ནི་རིམས་ལ་ཕན།", "split": "train"}`+"\n"+`{"bo": "སྦྲང་རྩི་ནི་ཚད་པ་ལ་ཕན།", "split": "test"}`)
 	folder.Write("new.bo", "སྦྲང་རྩི་ནི་ཚད་པ་ལ་ཕན།\nསྦྲང་རྩི་ནི་མཛེ་ལ་ཕན།\n")
 	folder.Write("new.en", "Honey cures fever.\nHoney cures leprosy.\n")
 	const flow = `
