@@ -27,6 +27,8 @@ func (s slip) isParticle(logOdds float32) bool {
 	switch {
 	case s.hostEnd == s.start: // the syllable is misspelt whatever it means
 		return true
+	case s.found.String() == "འང" || s.found.String() == "འམ": // no other word is spelt so
+		return true
 	case s.found.Ambiguous() || s.found.Joined():
 		return logOdds > ambiguousLogOdds
 	}

@@ -11,6 +11,7 @@ func TestVerdicts(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                  "ok",
 		"Latin text, 12 ༡༢": "ok",
+		"བདག་གིས་འང་ཐོས་སོ།":                         "particle_form 3 འང ཀྱང",
 		"རྒྱལ་པོས་བློན་པོ་ལ་འདི་སྐད་ཅེས་སྨྲས་སོ། །":  "ok",
 		"རྒྱལ་པོ་དེ་ལམ་དུ་ཞུགས་སོ། །":                "ok", // དེ and ལམ are words here
 		"འོ་མ་དང་ཤིང་འོ་མ་ཅན་བྱིན་ནོ། །":             "ok",
@@ -75,7 +76,7 @@ func FuzzReferee(f *testing.F) {
 		if (verdict.Fault == ParticleForm) != (repairs > 0) || repairs == 0 && string(repaired) != text {
 			t.Errorf("%q is %v, and %d repairs give %q", text, verdict.Fault, repairs, repaired)
 		}
-		if utf8.ValidString(text) && !(utf8.Valid(repaired) && utf8.Valid(verdict.Append(nil, []byte(text)))) {
+		if utf8.ValidString(text) && !utf8.Valid(verdict.Append(repaired, []byte(text))) {
 			t.Errorf("%q gives invalid UTF-8", text)
 		}
 	})
