@@ -39,7 +39,7 @@ type Training struct {
 	Report func(Progress)
 }
 
-// DefaultTraining returns settings that learn Tibetan from 100,000 pairs in some ten minutes of one core.
+// DefaultTraining returns settings that suit a corpus of about 100,000 pairs.
 func DefaultTraining() Training {
 	return Training{Steps: 3000, BatchTokens: 3200, Layers: 2, Dim: 128, Vocabulary: 4000, Seed: 1, Workers: 1}
 }
@@ -58,7 +58,7 @@ type Progress struct {
 const (
 	headWidth     = 32
 	minVocabulary = 16
-	// Validation and checkpoints come this often, which costs about 2% of the time.
+	// Validation and checkpoints come this often.
 	validationSteps = 200
 )
 

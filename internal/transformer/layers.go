@@ -53,6 +53,32 @@ func siluBackward(a *activations, dInner tensor.Matrix) tensor.Matrix {
 	return dInner
 }
 
+// multiplyNeighbours gives each source token the product of its own features and those of the token before it.
+// Most Tibetan words have two syllables and a meaning that is not their sum, which attention alone is slow to learn.
+func (p *pass) multiplyNeighbours(a *activations) {
+	own, before := a.projected.ColRange(0, p.Hidden), a.projected.ColRange(p.Hidden, 2*p.Hidden)
+	a.inner = p.zeros(own.Rows, p.Hidden)
+	p.eachFollower(func(row int) { tensor.MulElements(a.inner.Row(row), own.Row(row), before.Row(row-1)) })
+}
+
+func (p *pass) neighboursBackward(a *activations, dInner tensor.Matrix) tensor.Matrix {
+	dProjected := p.zeros(dInner.Rows, 2*p.Hidden)
+	p.eachFollower(func(row int) {
+		tensor.MulElements(dProjected.Row(row)[:p.Hidden], dInner.Row(row), a.projected.Row(row - 1)[p.Hidden:])
+		tensor.MulElements(dProjected.Row(row - 1)[p.Hidden:], dInner.Row(row), a.projected.Row(row)[:p.Hidden])
+	})
+	return dProjected
+}
+
+// eachFollower visits the source's rows, but for the first of each sentence.
+func (p *pass) eachFollower(visit func(row int)) {
+	for i := range p.batch {
+		for row := p.sourceStarts[i] + 1; row < p.sourceStarts[i+1]; row++ {
+			visit(row)
+		}
+	}
+}
+
 // classify sets the losses, and returns the goal's gradient at the decoder's output.
 func (p *pass) classify(goal goal) (dFinal tensor.Matrix) {
 	logits := p.project(p.final.Matrix, p.classes)
@@ -83,6 +109,7 @@ func (p *pass) classify(goal goal) (dFinal tensor.Matrix) {
 	if goal == lossOnly {
 		return tensor.Matrix{}
 	}
+	p.rankRivals(logits)
 	if p.grads != nil {
 		p.grads[p.prior.index].Zero()
 		logits.AddRowsTo(p.grads[p.prior.index].Data)

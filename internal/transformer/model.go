@@ -1,7 +1,7 @@
 // Package transformer is the built-in critic: a small encoder-decoder Transformer with a hand-written backward pass.
 //
 // Every block adds out(inner(norm(x))) to the residual stream x, where norm is RMSNorm without a gain and inner is
-// self-attention, cross-attention or SiLU. Word order enters only through a learnt bias on each attention distance.
+// attention, SiLU or a product of neighbouring tokens. Attention sees order through a learnt bias on each distance.
 // A batch is its sentences' tokens end to end, with no padding.
 package transformer
 
@@ -83,6 +83,7 @@ const (
 	causalAttention
 	crossAttention
 	feedForward
+	neighbours
 )
 
 // A block is one residual step.
@@ -118,6 +119,8 @@ func layOut(s Shape) *Model {
 		switch kind {
 		case feedForward:
 			wide, inner = s.Hidden, s.Hidden
+		case neighbours:
+			wide, inner = 2*s.Hidden, s.Hidden
 		case crossAttention:
 			b.memory = add(name+"memory", projection, s.Dim, 2*s.Dim)
 		default:
@@ -132,6 +135,7 @@ func layOut(s Shape) *Model {
 	m.prior = add("output.prior", classifierBias, 1, s.TargetTokens)
 	m.source = add("source.embeddings", embedding, s.SourceTokens, s.Dim)
 	m.target = add("target.embeddings", embedding, s.TargetTokens+1, s.Dim)
+	m.encoder = []block{addBlock("encoder", 0, "neighbours", neighbours)}
 	for layer := range s.Layers {
 		m.encoder = append(m.encoder,
 			addBlock("encoder", layer, "self", selfAttention),
@@ -169,7 +173,6 @@ func New(s Shape, seed uint64) *Model {
 }
 
 // favourNeighbours points pairs of heads at the tokens before and after, each pair less sharply than the last.
-// Most Tibetan words have two syllables, and a short training would not find this by itself.
 func favourNeighbours(bias tensor.Matrix) {
 	for head := range bias.Rows {
 		centre, slope := 2*(head%2)-1, math.Ldexp(1, -2*(head/2))

@@ -19,6 +19,7 @@ type pass struct {
 	grads []tensor.Matrix
 
 	batch                      []Example
+	rivalled                   []int // for each rival at the end of the batch, the example that it was made from
 	sourceStarts, targetStarts []int // the first row of each sentence, and then the number of rows
 	encoded, decoded           []activations
 	memory, final              normalised // the outputs of the encoder and the decoder
@@ -42,7 +43,7 @@ type goal int
 const (
 	lossOnly   goal = iota
 	eachMean        // that of each sentence's mean loss
-	summedLoss      // that of the batch's summed loss
+	summedLoss      // that of the batch's summed loss, with its rivals ranked
 )
 
 func (p *pass) run(batch []Example, goal goal) {
@@ -109,9 +110,12 @@ func (p *pass) forwardStack(saved []activations, blocks []block, x tensor.Matrix
 		if b.kind == crossAttention {
 			a.remembered = p.project(p.memory.Matrix, b.memory)
 		}
-		if b.kind == feedForward {
+		switch b.kind {
+		case feedForward:
 			p.silu(&a)
-		} else {
+		case neighbours:
+			p.multiplyNeighbours(&a)
+		default:
 			p.attend(b, &a)
 		}
 		tensor.MulAddPacked(x, a.inner, &b.out.forward)
@@ -125,9 +129,12 @@ func (p *pass) backward(b *block, a *activations, dX, dMemory tensor.Matrix) {
 	defer p.release(p.mark())
 	dInner := p.unproject(dX, a.inner, b.out)
 	var dProjected tensor.Matrix
-	if b.kind == feedForward {
+	switch b.kind {
+	case feedForward:
 		dProjected = siluBackward(a, dInner)
-	} else {
+	case neighbours:
+		dProjected = p.neighboursBackward(a, dInner)
+	default:
 		var dRemembered tensor.Matrix
 		dProjected, dRemembered = p.attendBackward(b, a, dInner)
 		if b.kind == crossAttention {

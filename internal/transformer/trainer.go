@@ -76,7 +76,7 @@ func (t *Trainer) Step() float64 {
 	t.parallel(len(t.parts), func(i int) { t.parts[i].run(t.parts[i].batch, summedLoss) })
 	loss, tokens := 0.0, 0
 	for _, part := range t.parts {
-		for i, example := range part.batch {
+		for i, example := range part.genuine() {
 			loss, tokens = loss+part.losses[i], tokens+len(example.Target)
 		}
 	}
@@ -95,7 +95,10 @@ func (t *Trainer) Step() float64 {
 func (t *Trainer) deal() {
 	t.Done++
 	for _, part := range t.parts {
-		part.batch = t.deck.deal(part.batch[:0], t.plan.BatchTokens/len(t.parts))
+		part.batch, part.rivalled = t.deck.deal(part.batch[:0], t.plan.BatchTokens/len(t.parts)), part.rivalled[:0]
+		if float64(t.Done) > rivalsAfter*float64(t.plan.Steps) {
+			part.addRivals(t.deck.random)
+		}
 	}
 }
 

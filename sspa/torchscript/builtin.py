@@ -65,6 +65,12 @@ class FeedForward(Block):
         return functional.silu(norm(x) @ self.inward) @ self.outward
 
 
+class Neighbours(Block):
+    def forward(self, x: Tensor, memory: Tensor, padding: Tensor) -> Tensor:
+        own, before = (norm(x) @ self.inward).chunk(2, -1)
+        return (own * functional.pad(before[:, :-1], [0, 0, 1, 0])) @ self.outward
+
+
 class Critic(nn.Module):
     def __init__(self, weights: dict[str, Tensor], layers: int, heads: int) -> None:
         super().__init__()
@@ -72,7 +78,7 @@ class Critic(nn.Module):
         self.target_embeddings = nn.Parameter(weights["target.embeddings"])
         self.classes = nn.Parameter(weights["output.classes"])
         self.prior = nn.Parameter(weights["output.prior"])
-        self.encoder, self.decoder = nn.ModuleList(), nn.ModuleList()
+        self.encoder, self.decoder = nn.ModuleList([Neighbours(weights, "encoder.0.neighbours", heads)]), nn.ModuleList()
         for layer in range(layers):
             self.encoder.append(SelfAttention(weights, f"encoder.{layer}.self", heads, causal=False))
             self.encoder.append(FeedForward(weights, f"encoder.{layer}.feed", heads))
