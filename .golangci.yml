@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [slurm]
 linters:
   default: standard
   enable: [unconvert]

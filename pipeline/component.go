@@ -27,6 +27,9 @@ type component struct {
 	outputs  []Output
 	deferred bool
 	broken   bool
+	// readsStream is of the file as it was checked, before any stream was spooled.
+	readsStream bool
+	gpusGranted bool
 
 	// Set by build.
 	built           any
@@ -34,6 +37,7 @@ type component struct {
 	uses            []Input
 	consults        []*component
 	facts           []string
+	usesGPU         bool
 	warnings, notes []string
 
 	// Set during a run.
@@ -72,6 +76,7 @@ func (c *component) decode(vars *vars, paths *paths, defaults map[string]*yaml.N
 		d.findings = append(d.findings, c.explain(validator.Validate())...)
 	}
 	c.needs, c.inputs, c.outputs, c.deferred = d.needs, d.inputs, d.outputs, d.deferred
+	c.readsStream = c.readsStream || d.readsStream
 	c.broken = d.failed || len(d.findings) > 0
 	return d.findings
 }

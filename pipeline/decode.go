@@ -27,7 +27,8 @@ type decoder struct {
 	inputs  []Input
 	outputs []Output
 	// deferred says that an input cannot be read yet, because an earlier flow writes it or it has to be spooled.
-	deferred bool
+	deferred    bool
+	readsStream bool
 }
 
 type columnNeed struct {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/corpus/corpus/internal/plan"
 	"github.com/corpus/corpus/internal/store"
 )
 
@@ -34,7 +35,7 @@ func openFinished(file *File, target Target) (*finishedRun, error) {
 		return nil, target.refuse("%s has format %d, from a newer version of corpus; this one reads format %d", path, r.Format, recordFormat)
 	case err != nil:
 		return nil, target.refuse("%s is damaged (%v); run the pipeline again", path, err)
-	case r.Status != "finished":
+	case r.Status != plan.Finished:
 		return nil, target.refuse("the last run in %s has not finished (its status is %s); `corpus run` resumes it", r.folder, r.Status)
 	}
 	return r, nil

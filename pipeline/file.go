@@ -13,6 +13,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/corpus/corpus/internal/lines"
+	"github.com/corpus/corpus/internal/plan"
+	"github.com/corpus/corpus/internal/store"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
@@ -20,15 +22,19 @@ import (
 type File struct {
 	path, folder string
 	flows        []*flow
+	// call is a digest of the file and its variables.
+	call string
 }
 
 // settings are a flow's top-level options, which later flows inherit.
 type settings struct {
-	Workdir Output    `yaml:"workdir" help:"The folder for the cache, the rejects and run.json. By default .corpus beside the file."`
-	Seed    int64     `yaml:"seed" help:"The seed of all randomness."`
-	Memory  Size      `yaml:"memory" min:"1048576" help:"The memory within which whole-corpus stages work."`
-	MaxCell Size      `yaml:"max_cell" min:"1" max:"268435456" help:"The most bytes in one line or cell. A longer row is rejected."`
-	Protect []Pattern `yaml:"protect" help:"The default for every stage that has this option."`
+	Workdir Output         `yaml:"workdir" help:"The folder for the cache, the rejects and run.json. By default .corpus beside the file."`
+	Seed    int64          `yaml:"seed" help:"The seed of all randomness."`
+	Memory  Size           `yaml:"memory" min:"1048576" help:"The memory within which whole-corpus stages work."`
+	MaxCell Size           `yaml:"max_cell" min:"1" max:"268435456" help:"The most bytes in one line or cell. A longer row is rejected."`
+	Protect []Pattern      `yaml:"protect" help:"The default for every stage that has this option."`
+	Scratch string         `yaml:"scratch" help:"A folder on each machine's own disk, where tasks write until they finish. It may begin with an environment variable, as in $$TMPDIR."`
+	Slurm   plan.Resources `yaml:"slurm" help:"What the jobs of --executor slurm ask for."`
 }
 
 func defaultSettings() settings { return settings{Memory: 1 << 30, MaxCell: lines.DefaultLimit} }
@@ -52,7 +58,7 @@ func Load(path string, catalogue Catalogue, set map[string]string) (*File, error
 	if len(documents) == 0 {
 		return nil, Findings{{File: path, Line: 1, Column: 1, Message: "the file is empty: a pipeline needs read and write"}}
 	}
-	file := &File{path: path, folder: filepath.Dir(path)}
+	file := &File{path: path, folder: filepath.Dir(path), call: callOf(documents, set)}
 	previous := &flow{settings: defaultSettings(), vars: &vars{declared: map[string]*yaml.Node{}, set: set}}
 	previous.Workdir = Output((&paths{folder: file.folder}).resolve(expansion{text: ".corpus"}))
 	var findings Findings
@@ -77,6 +83,19 @@ func Load(path string, catalogue Catalogue, set map[string]string) (*File, error
 		return nil, err
 	}
 	return file, nil
+}
+
+func callOf(documents []*yaml.Node, set map[string]string) string {
+	parts := []any{fmt.Sprintf("%q", set)}
+	var add func(*yaml.Node)
+	add = func(node *yaml.Node) {
+		parts = append(parts, node.Kind, node.Tag, node.Value, len(node.Content))
+		for _, child := range node.Content {
+			add(child)
+		}
+	}
+	add(&yaml.Node{Content: documents})
+	return store.Key(parts...)
 }
 
 // Workdir returns the folder that holds the cache, the rejects and run.json.

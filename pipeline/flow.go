@@ -6,6 +6,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/corpus/corpus/internal/store"
 	"github.com/corpus/corpus/internal/table"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
@@ -19,7 +20,7 @@ type flow struct {
 	readers, stages, writers []*component
 
 	read, written schema
-	stamps        map[Input]stamp
+	stamps        map[Input]store.Stamp
 	ran           bool
 }
 
@@ -47,7 +48,7 @@ func (f *flow) decode(paths *paths) Findings {
 	}
 	var findings Findings
 	for _, c := range f.components() {
-		if c.spec.build != nil {
+		if c.gpusGranted = f.Slurm.GPUs != ""; c.spec.build != nil {
 			findings = append(findings, c.decode(f.vars, paths, defaults)...)
 		}
 	}

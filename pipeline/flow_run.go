@@ -14,8 +14,9 @@ import (
 // flowRun is one flow being run. Its methods plan each step from the results of the last.
 type flowRun struct {
 	*run
-	flow    *flow
-	scanned map[Input]*scannedFile
+	flow     *flow
+	executor executor // nil if this process does all the work
+	scanned  map[Input]*scannedFile
 
 	data        dataset
 	maps        []*operation // that the rows in data have still to go through
@@ -127,12 +128,12 @@ func (r *flowRun) warnOfAbsentSplits(stage *component) {
 }
 
 // account adds a task's outcome to the flow's totals. Steps call it in task order, so rejects are in a fixed order.
-func (r *flowRun) account(t task, done outcome, reused bool) {
-	if done.entry == nil {
+func (r *flowRun) account(t task, done outcome) {
+	if t.key == "" || done.entry == nil {
 		return
 	}
 	r.Keys = append(r.Keys, t.key)
-	if reused {
+	if done.reused {
 		r.Record.TasksReused++
 	} else {
 		r.Record.TasksRun++
@@ -183,7 +184,10 @@ func (r *flowRun) remember(ctx context.Context, key string) error {
 	if r.fleeting {
 		return nil
 	}
-	draft, err := r.workdir.Cache.Begin(ctx, key)
+	if err := r.workdir.Cache.Remove(key); err != nil {
+		return err
+	}
+	draft, err := r.workdir.Cache.Begin(ctx, key, "")
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func (r *flowRun) learn(ctx context.Context, op *operation, learn Learn) (Map, e
 		_, err = file.Write(model.Bytes())
 		return errors.Join(err, saveModel(job, learn.Save, model.Bytes()))
 	})
-	outcomes, err := r.execute(ctx, step{name: "fit " + owner.spec.Name, tasks: []task{fit}})
+	outcomes, err := r.execute(ctx, step{name: "fit " + owner.spec.Name, tasks: []task{fit}, merge: true})
 	if err != nil {
 		return Map{}, err
 	}

@@ -42,7 +42,8 @@ func (r *flowRun) pass(ctx context.Context, end ending) ([]passed, error) {
 	for _, op := range maps {
 		mapKeys = append(mapKeys, op.key())
 	}
-	s := step{name: strings.Join(append(namesOf(ownersOf(maps)), end.name), ", "), most: end.most}
+	s := step{name: strings.Join(append(namesOf(ownersOf(maps)), end.name), ", "), most: end.most,
+		gpu: slices.ContainsFunc(maps, func(op *operation) bool { return op.owner.usesGPU && op.owner.spec.Kind == KindStage })}
 	shards := r.data.shards(r.sizes)
 	results := make([]passed, len(shards))
 	var shardOfTask []int

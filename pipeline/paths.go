@@ -44,6 +44,19 @@ func (p *paths) resolve(path expansion) string {
 	return text
 }
 
+// scratch resolves a folder that may begin with a variable of this machine's environment. Where that is unset there is no folder.
+func (p *paths) scratch(path string) string {
+	if before, name, after, found := cutReference(path); found && before == "" {
+		if path = os.Getenv(name); path != "" {
+			path += after
+		}
+	}
+	if path == "" {
+		return ""
+	}
+	return p.resolve(expansion{text: path})
+}
+
 func (p *paths) isPromised(path string) bool {
 	return slices.ContainsFunc(p.promised, func(output Output) bool {
 		return within(path, string(output)) || within(string(output), path)
@@ -59,7 +72,7 @@ func (d *decoder) input(node *yaml.Node, path string, wantFolder bool) string {
 	info, err := os.Stat(path)
 	switch isStream := path == stdinPath || err == nil && !info.IsDir() && !info.Mode().IsRegular(); {
 	case d.paths.isPromised(path), isStream && !wantFolder && d.paths.spool == nil:
-		d.deferred = true
+		d.deferred, d.readsStream = true, d.readsStream || isStream
 		return path
 	case isStream && !wantFolder:
 		if path, err = d.paths.spool(path); err != nil {

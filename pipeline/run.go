@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/corpus/corpus/internal/plan"
 	"github.com/corpus/corpus/internal/store"
 )
 
@@ -69,44 +70,73 @@ func (r *run) warn(message string) { r.Log("warning: " + message) }
 // it so that the next run resumes. The error is [Findings] if the pipeline turns out to be wrong.
 // The record is nil only if the work folder could not be opened.
 func (f *File) Run(ctx context.Context, options Options) (*Record, error) {
-	r := &run{Options: options.withDefaults(), file: f, sizes: defaultSizes, writtenBy: map[string]int{}, spooled: map[string]string{}}
+	r, err := f.open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	record, err := r.recorded(time.Now(), func(record *Record) error {
+		if err := plan.In(r.workdir.Folder).Clear(); err != nil {
+			return err
+		}
+		return r.runFlows(ctx, record, runHere)
+	})
+	for _, spooled := range r.spooled {
+		_ = os.Remove(spooled)
+	}
+	return record, cmp.Or(err, r.workdir.Close())
+}
+
+func (f *File) newRun(options Options) *run {
+	return &run{Options: options.withDefaults(), file: f, sizes: defaultSizes, writtenBy: map[string]int{}, spooled: map[string]string{}}
+}
+
+// open starts a run that holds the work folder.
+func (f *File) open(ctx context.Context, options Options) (*run, error) {
+	r := f.newRun(options)
 	path, err := filepath.Abs(f.path)
 	if err != nil {
 		return nil, err
 	}
 	r.inputs = []string{path}
-	if r.workdir, err = store.Open(f.Workdir(), r.warn); err != nil {
-		return nil, err
-	}
-	record := &Record{Format: recordFormat, Version: r.Version, Unicode: unicode.Version, Pipeline: path,
-		Started: time.Now(), Workers: r.Workers, Status: "running", Flows: []FlowRecord{}}
-	recordPath := filepath.Join(r.workdir.Folder, store.RecordName)
-	if err = store.WriteJSON(recordPath, record); err == nil {
-		err = r.runFlows(ctx, record)
-	}
-	if record.Status, record.Seconds = "finished", time.Since(record.Started).Seconds(); err != nil {
-		record.Status, record.Error = "failed", err.Error()
-	}
-	for _, spooled := range r.spooled {
-		_ = os.Remove(spooled)
-	}
-	// On a full disk the record fails too, and the first cause is the one to tell.
-	return record, cmp.Or(err, store.WriteJSON(recordPath, record), r.workdir.Close())
+	r.workdir, err = store.Open(ctx, f.Workdir(), r.warn)
+	return r, err
 }
 
-func (r *run) runFlows(ctx context.Context, record *Record) error {
+// recorded keeps run.json before and after the work.
+func (r *run) recorded(started time.Time, work func(*Record) error) (*Record, error) {
+	record := &Record{Format: recordFormat, Version: r.Version, Unicode: unicode.Version, Pipeline: r.inputs[0],
+		Started: started, Workers: r.Workers, Status: plan.Running, Flows: []FlowRecord{}}
+	path := filepath.Join(r.workdir.Folder, store.RecordName)
+	err := store.WriteJSON(path, record)
+	if err == nil {
+		err = work(record)
+	}
+	if record.Seconds = time.Since(started).Seconds(); err == nil {
+		record.Status = plan.Finished
+	} else if !errors.Is(err, errStop) {
+		record.Status, record.Error = plan.Failed, err.Error()
+	}
+	// On a full disk the record fails too, and the first cause is the one to tell.
+	return record, cmp.Or(err, store.WriteJSON(path, record))
+}
+
+func (r *run) runFlows(ctx context.Context, record *Record, runFlow func(context.Context, *flowRun) error) error {
 	var keys []string
 	for _, flow := range r.file.flows {
-		if err := r.prepare(ctx, flow); err != nil {
-			return err
-		}
 		flowRun := &flowRun{run: r, flow: flow}
-		if err := flowRun.runFlow(ctx); err != nil {
+		if err := runFlow(ctx, flowRun); err != nil {
 			return err
 		}
 		record.Flows, keys = append(record.Flows, flowRun.Record), append(keys, flowRun.Keys...)
 	}
 	return r.workdir.Prune(record.Pipeline, keys)
+}
+
+func runHere(ctx context.Context, r *flowRun) error {
+	if err := r.prepare(ctx, r.flow); err != nil {
+		return err
+	}
+	return r.runFlow(ctx)
 }
 
 // prepare builds a flow again if checking could not see its inputs as they are now.

@@ -94,6 +94,13 @@ func (s *Setup) Uses(file Input) { s.component.uses = append(s.component.uses, f
 // DependsOn adds to the cache key something beside options and files that the output depends on, such as a kernel's name.
 func (s *Setup) DependsOn(fact string) { s.component.facts = append(s.component.facts, fact) }
 
+// UsesGPU declares that a reader or a [Map] needs a GPU. It reports whether the flow's slurm block asks for one,
+// in which case this machine need not have it.
+func (s *Setup) UsesGPU() (granted bool) {
+	s.component.usesGPU = true
+	return s.component.gpusGranted
+}
+
 // Folder returns the absolute path of the pipeline file's folder, or of the current one outside a pipeline.
 // Options of the path types are resolved already; this is for a component that starts a program.
 func (s *Setup) Folder() string {

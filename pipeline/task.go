@@ -22,6 +22,16 @@ type step struct {
 	tasks []task
 	// most, if not 0, bounds how many tasks run at once.
 	most int
+	// merge marks the few tasks that sum a pass up, which need no array of jobs.
+	merge bool
+	gpu   bool
+}
+
+// executor gets steps done by several processes.
+type executor interface {
+	execute(ctx context.Context, r *flowRun, s step) ([]outcome, error)
+	// earlierOutputs returns the outputs that are too large for one process to digest them all.
+	earlierOutputs() map[string]store.Stamp
 }
 
 // task is the unit of work, of caching and of resuming.
@@ -54,7 +64,8 @@ type result struct {
 // outcome is a finished task.
 type outcome struct {
 	result
-	entry *store.Entry
+	entry  *store.Entry
+	reused bool
 }
 
 func (o outcome) dataset() dataset {
@@ -68,7 +79,7 @@ func (o outcome) dataset() dataset {
 // attempt is a task at work.
 type attempt struct {
 	result
-	key      string
+	scratch  string
 	draft    *store.Draft
 	worker   *worker
 	crew     crew
@@ -100,14 +111,31 @@ func (a *attempt) spill(b *Batch) error {
 	return errors.Join(a.keepRejects(b), a.chunks.write(b))
 }
 
-// execute runs a step on this machine. Workers take a task each; once none is left to start, they help with those that still run.
-func (r *flowRun) execute(ctx context.Context, s step) ([]outcome, error) {
-	outcomes, reused := make([]outcome, len(s.tasks)), make([]bool, len(s.tasks))
+// execute gets a step done and accounts for it. It returns an outcome for each task even after an error.
+func (r *flowRun) execute(ctx context.Context, s step) (outcomes []outcome, err error) {
+	if r.executor == nil {
+		outcomes, err = r.executeHere(ctx, s)
+	} else if outcomes, err = r.executor.execute(ctx, r, s); outcomes == nil {
+		outcomes = make([]outcome, len(s.tasks))
+	}
+	for i, t := range s.tasks {
+		r.account(t, outcomes[i])
+	}
+	return outcomes, err
+}
+
+// executeHere runs a step in this process. Workers take a task each; once none is left to start, they help with those that still run.
+func (r *flowRun) executeHere(ctx context.Context, s step) ([]outcome, error) {
+	outcomes := make([]outcome, len(s.tasks))
 	crew := newCrew(r.Workers)
 	progress := r.watch(s)
 	group, groupCtx := errgroup.WithContext(ctx)
 	if s.most > 0 {
 		group.SetLimit(s.most)
+	}
+	scratch := ""
+	if !s.merge { // A merge's files can be as large as the corpus.
+		scratch = (&paths{folder: r.file.folder}).scratch(r.flow.Scratch)
 	}
 	for i, t := range s.tasks {
 		if groupCtx.Err() != nil {
@@ -116,7 +144,7 @@ func (r *flowRun) execute(ctx context.Context, s step) ([]outcome, error) {
 		worker := <-crew
 		group.Go(func() (err error) {
 			defer func() { crew <- worker }()
-			outcomes[i], reused[i], err = r.runTask(groupCtx, t, &attempt{worker: worker, crew: crew, progress: &progress.tasks[i]})
+			outcomes[i], err = r.runTask(groupCtx, t, &attempt{scratch: scratch, worker: worker, crew: crew, progress: &progress.tasks[i]})
 			progress.tasks[i].set(1)
 			return err
 		})
@@ -125,32 +153,23 @@ func (r *flowRun) execute(ctx context.Context, s step) ([]outcome, error) {
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	progress.stop(err == nil && slices.Contains(reused, false))
-	for i, t := range s.tasks {
-		r.account(t, outcomes[i], reused[i])
-	}
+	progress.stop(err == nil && slices.ContainsFunc(outcomes, func(done outcome) bool { return !done.reused }))
 	return outcomes, err
 }
 
 // runTask is the one function through which every task runs.
-func (r *flowRun) runTask(ctx context.Context, t task, a *attempt) (done outcome, reused bool, err error) {
+func (r *flowRun) runTask(ctx context.Context, t task, a *attempt) (done outcome, err error) {
 	defer recoverAs(&err)
-	a.key, a.Stats = t.key, make([]Stats, len(t.owners))
-	if t.key == "" {
+	if a.Stats = make([]Stats, len(t.owners)); t.key == "" {
 		err = t.run(ctx, a)
-		return outcome{result: a.result}, false, err
+		return outcome{result: a.result}, err
 	}
-	done.entry, err = r.workdir.Cache.Find(ctx, t.key, &done.result)
-	switch lacksOutput := func(output store.Output) bool { return !r.workdir.Cache.IsAvailable(ctx, output) }; {
-	case err == nil && !done.Fleeting && !slices.ContainsFunc(done.Outputs, lacksOutput):
-		return done, true, nil
-	case errors.Is(err, store.ErrDamaged):
-		r.warn(err.Error() + "; that work is done again")
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return outcome{}, false, err
+	cache := r.workdir.Cache
+	if done, err = r.findReusable(ctx, t.key); err != nil || done.reused {
+		return done, err
 	}
-	if a.draft, err = r.workdir.Cache.Begin(ctx, t.key); err != nil {
-		return outcome{}, false, err
+	if a.draft, err = cache.Begin(ctx, t.key, a.scratch); err != nil {
+		return outcome{}, err
 	}
 	defer a.draft.Discard()
 	a.chunks = chunkWriter{draft: a.draft, limit: r.sizes.chunk}
@@ -158,15 +177,39 @@ func (r *flowRun) runTask(ctx context.Context, t task, a *attempt) (done outcome
 		a.rejectsSampled = map[string]int{}
 	}
 	if err := t.run(ctx, a); err != nil {
-		return outcome{}, false, err
+		return outcome{}, err
 	}
 	// A component that overlooks cancellation may have stopped early without an error.
 	if err := errors.Join(a.chunks.close(), ctx.Err()); err != nil {
-		return outcome{}, false, err
+		return outcome{}, err
 	}
 	a.Chunks = a.chunks.chunks
-	entry, err := a.draft.Commit(a.result)
-	return outcome{a.result, entry}, false, err
+	if done.entry, err = a.draft.Commit(a.result); errors.Is(err, store.ErrTwin) {
+		done.entry, err = cache.Find(ctx, t.key, &done.result)
+		return done, err
+	}
+	return outcome{result: a.result, entry: done.entry}, err
+}
+
+// findReusable returns a task's cached outcome if it can be used, and otherwise clears the way for a new one.
+func (r *flowRun) findReusable(ctx context.Context, key string) (done outcome, err error) {
+	cache := r.workdir.Cache
+	done.entry, err = cache.Find(ctx, key, &done.result)
+	switch lacksOutput := func(output store.Output) bool { return !cache.IsAvailable(ctx, output) }; {
+	case errors.Is(err, fs.ErrNotExist):
+		return outcome{}, nil
+	case errors.Is(err, store.ErrDamaged):
+		r.warn(err.Error() + "; that work is done again")
+	case err != nil:
+		return outcome{}, err
+	case !done.Fleeting && !slices.ContainsFunc(done.Outputs, lacksOutput):
+		done.reused = true
+		return done, nil
+	}
+	if err := ctx.Err(); err != nil {
+		return outcome{}, err
+	}
+	return outcome{}, cache.Remove(key)
 }
 
 func recoverAs(err *error) {

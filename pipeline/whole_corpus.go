@@ -73,7 +73,7 @@ func (r *flowRun) cut(ctx context.Context, op *operation, set sortedSet, byMajor
 	if extsort.Size(set.sources) <= partSize {
 		return []extsort.Range{extsort.All}, nil
 	}
-	outcomes, err := r.execute(ctx, step{name: "partition for " + op.owner.spec.Name, tasks: []task{{
+	outcomes, err := r.execute(ctx, step{name: "partition for " + op.owner.spec.Name, merge: true, tasks: []task{{
 		key: store.Key("cut", set.digests, byMajor), weight: 1,
 		run: func(_ context.Context, a *attempt) (err error) {
 			a.Ranges, err = extsort.Cut(set.sources, partSize, byMajor)

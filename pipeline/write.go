@@ -30,7 +30,7 @@ func (r *flowRun) write(ctx context.Context) ([]passed, error) {
 		r.Record.Splits[shard.split] += shard.Written
 		r.Record.Written += shard.Written
 	}
-	s := step{name: "finish", tasks: []task{r.recordsTask()}}
+	s := step{name: "finish", tasks: []task{r.recordsTask()}, merge: true}
 	for i, writer := range writers {
 		splits, digests := piecesOf(shards, piecePrefix(i))
 		for _, stage := range writer.consults {

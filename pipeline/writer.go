@@ -14,6 +14,8 @@ type Writer struct {
 	Open func(piece *Piece) (Sink, error)
 	// Finish makes the outputs, with [Job.Move], [Job.Join] or [Job.Create].
 	Finish func(ctx context.Context, job *Job, splits []Split) error
+	// Prints says that Finish uses [Job.Stdout], which a run on a cluster does not have.
+	Prints bool
 }
 
 // Sink takes the batches of one shard in order, and must not change them.

@@ -31,8 +31,8 @@ func OpenCritic(path, device string) (Critic, error) {
 	return c, nil
 }
 
-// CriticBackEnd names what would run a critic's file on a device, or says why nothing can. It does not load the model.
-// Back ends round differently, so the name belongs in the key of any cached result.
+// CriticBackEnd names what would run a critic's file on a device, or says why nothing can.
+// It neither loads the model nor looks for the device. Back ends round differently, so the name belongs in the key of any cached result.
 func CriticBackEnd(path, device string) (string, error) {
 	backEnd, err := findBackEnd(path, device)
 	return backEnd.name, err

@@ -21,9 +21,6 @@ func torchBackEnd(path, device string) (backEnd, error) {
 	if err != nil {
 		return backEnd{}, fmt.Errorf("%s: %w", path, err)
 	}
-	if err := torch.CheckDevice(device); err != nil {
-		return backEnd{}, err
-	}
 	precision := manifest.Precision
 	if device == "cpu" {
 		precision = "float32"
@@ -35,6 +32,9 @@ func torchBackEnd(path, device string) (backEnd, error) {
 }
 
 func openTorch(path, device, precision string, manifest torch.Manifest) (*critic, error) {
+	if err := torch.CheckDevice(device); err != nil {
+		return nil, err
+	}
 	c, err := newCritic(manifest.Source, manifest.Target, 0, manifest.MaxTokens)
 	if err != nil {
 		return nil, err

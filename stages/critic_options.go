@@ -1,8 +1,10 @@
 package stages
 
 import (
+	"strings"
 	"sync"
 
+	"github.com/corpus/corpus/internal/torch"
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/sspa"
 )
@@ -34,6 +36,9 @@ type criticOptions struct {
 // opener checks that the critic can run, without loading it, and returns a function that loads it once for all workers.
 func (o criticOptions) opener(setup *pipeline.Setup) (func() (sspa.Critic, error), error) {
 	backEnd, err := sspa.CriticBackEnd(string(o.Critic), o.Device)
+	if err == nil && strings.HasPrefix(o.Device, "cuda") && !setup.UsesGPU() {
+		err = torch.CheckDevice(o.Device)
+	}
 	if err != nil {
 		return nil, setup.Errorf("critic", "%v", err)
 	}

@@ -69,8 +69,8 @@ func buildSSPA(o sspaOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
 			return pipeline.Reader{}, err
 		}
 		partRows, then = 2*int64(o.Batch), append(then, mergeGuidedRows())
-	} else if o.Reference != "" || o.Device != "" {
-		setup.Warnf("reference and device have no effect without a critic")
+	} else if o.Device != "" {
+		setup.Warnf("device has no effect without a critic")
 	}
 	if o.Save != "" {
 		then = append(then, saveResources(o.Save, frames, terms))

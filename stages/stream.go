@@ -31,7 +31,7 @@ func streamWriter() pipeline.Spec {
 				return pipeline.Writer{}, err
 			}
 		}
-		return pipeline.Writer{Open: open, Finish: func(_ context.Context, job *pipeline.Job, splits []pipeline.Split) error {
+		return pipeline.Writer{Prints: true, Open: open, Finish: func(_ context.Context, job *pipeline.Job, splits []pipeline.Split) error {
 			var pieces []*pipeline.Piece
 			for _, split := range splits {
 				if slices.Contains(o.Splits, split.Name) || slices.Contains(o.Splits, "all") {

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -29,6 +30,9 @@ func main() {
 	os.Exit(execute(interruptible(), os.Args, os.Stdin, os.Stdout, os.Stderr))
 }
 
+// tidying is held by work that must not be abandoned, such as cancelling a cluster's jobs. A second signal still ends it.
+var tidying sync.Mutex
+
 // interruptible ends at SIGINT or SIGTERM. Work that does not stop soon after is abandoned, which a work folder survives.
 func interruptible() context.Context {
 	const grace = 2 * time.Second
@@ -36,6 +40,7 @@ func interruptible() context.Context {
 	context.AfterFunc(ctx, func() {
 		restore()
 		time.Sleep(grace)
+		tidying.Lock()
 		fmt.Fprintln(os.Stderr, "corpus: interrupted")
 		os.Exit(exitFailed)
 	})

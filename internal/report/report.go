@@ -47,30 +47,33 @@ type page struct {
 	ScriptDigest string
 }
 
-// Write puts the report of a run, finished or failed, in its work folder, and returns its path.
-func Write(record *pipeline.Record, workdir string) (string, error) {
-	path := filepath.Join(workdir, fileName)
+// Path returns where a work folder's report lies.
+func Path(workdir string) string { return filepath.Join(workdir, fileName) }
+
+// Write puts the report of a run, finished or failed, in its work folder.
+func Write(record *pipeline.Record, workdir string) error {
+	path := Path(workdir)
 	if Remove(workdir); !isAbsent(path) {
-		return "", fmt.Errorf("%s is in the way, and is left alone", path)
+		return fmt.Errorf("%s is in the way, and is left alone", path)
 	}
 	p, err := newPage(record, workdir)
 	if err != nil {
-		return "", err
+		return err
 	}
 	content, err := p.render()
 	if err != nil {
-		return "", err
+		return err
 	}
 	partial := filepath.Join(workdir, "."+fileName+".corpus-partial")
 	if err := os.WriteFile(partial, content, 0o666); err != nil {
-		return "", errors.Join(err, os.Remove(partial))
+		return errors.Join(err, os.Remove(partial))
 	}
-	return path, os.Rename(partial, path)
+	return os.Rename(partial, path)
 }
 
 // Remove deletes an earlier run's report, which would pass for that of the latest. It leaves any other file of that name.
 func Remove(workdir string) {
-	path := filepath.Join(workdir, fileName)
+	path := Path(workdir)
 	if old, err := os.ReadFile(path); err == nil && bytes.Contains(old, []byte(signature)) {
 		_ = os.Remove(path)
 	}

@@ -45,7 +45,8 @@ func pageOf(t *testing.T, folder *flowtest.Folder, text string) string {
 	if record == nil {
 		t.Fatal(err)
 	}
-	path, err := Write(record, filepath.Join(folder.Path, "work"))
+	workdir := filepath.Join(folder.Path, "work")
+	path, err := Path(workdir), Write(record, workdir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,13 +145,13 @@ func TestLongCellsAndLongPipelinesKeepThePageSmall(t *testing.T) {
 func TestAnotherFileOfThatNameIsKept(t *testing.T) {
 	folder := t.TempDir()
 	path := testkit.Write(t, folder, fileName, "mine")
-	if _, err := Write(&pipeline.Record{}, folder); err == nil || string(testkit.Read(t, path)) != "mine" {
+	if err := Write(&pipeline.Record{}, folder); err == nil || string(testkit.Read(t, path)) != "mine" {
 		t.Errorf("the file was replaced, or no error given: %v", err)
 	}
 	if err := os.Remove(path); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Write(&pipeline.Record{}, folder); err != nil {
+	if err := Write(&pipeline.Record{}, folder); err != nil {
 		t.Fatal(err)
 	}
 	if Remove(folder); !isAbsent(path) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,9 +22,15 @@ const manifestName = "manifest.json"
 // ErrDamaged says that a cached file is not as it was written.
 var ErrDamaged = errors.New("the cache is damaged")
 
-// Cache is a folder of finished tasks, each a folder named by its key. Cached files are not synced to disk:
-// they are checked against their digests before they are used, which also catches what a power cut leaves.
-type Cache struct{ Folder string }
+// Cache is a folder of finished tasks, each a folder named by its key.
+type Cache struct {
+	Folder string
+	// Shared says that other machines will use new entries, so their files are synced. Otherwise they are not:
+	// a later run checks them against their digests, which also catches what a power cut leaves.
+	Shared bool
+	// Known holds, by path, the earlier outputs that tasks have digested.
+	Known map[string]Digested
+}
 
 // Entry is one finished task.
 type Entry struct {
@@ -41,10 +48,29 @@ type manifest struct {
 
 func (m manifest) check(key string) string { return Key(key, m.Format, m.Files, m.Result) }
 
+// Entry returns an entry whose manifest was read before.
+func (c Cache) Entry(key string, files map[string]File) *Entry {
+	return &Entry{Key: key, Files: files, folder: filepath.Join(c.Folder, key)}
+}
+
 // Find returns the entry for a key and decodes its result, after checking every file.
 // The error is fs.ErrNotExist if there is none, and ErrDamaged if it cannot be trusted.
 func (c Cache) Find(ctx context.Context, key string, result any) (*Entry, error) {
-	entry := &Entry{Key: key, folder: filepath.Join(c.Folder, key)}
+	entry, err := c.Peek(key, result)
+	if err != nil {
+		return nil, err
+	}
+	for name, file := range entry.Files {
+		if !file.IsAt(ctx, entry.Path(name)) {
+			return nil, cmp.Or(ctx.Err(), entry.damaged(name))
+		}
+	}
+	return entry, nil
+}
+
+// Peek is Find that checks the manifest and the files' sizes, and reads none of the files.
+func (c Cache) Peek(key string, result any) (*Entry, error) {
+	entry := c.Entry(key, nil)
 	content, err := os.ReadFile(entry.Path(manifestName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -58,14 +84,21 @@ func (c Cache) Find(ctx context.Context, key string, result any) (*Entry, error)
 	}
 	entry.Files = m.Files
 	for name, file := range entry.Files {
-		if !file.IsAt(ctx, entry.Path(name)) {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
+		if StampOf(entry.Path(name)).Size != file.Size {
 			return nil, entry.damaged(name)
 		}
 	}
 	return entry, nil
+}
+
+// Keys returns the keys of the entries. Listing the folder also makes an NFS client forget which names were absent.
+func (c Cache) Keys() map[string]bool {
+	folders, _ := os.ReadDir(c.Folder)
+	keys := make(map[string]bool, len(folders))
+	for _, folder := range folders {
+		keys[folder.Name()] = true
+	}
+	return keys
 }
 
 // Remove deletes an entry, the manifest first so that no half of it looks finished.

@@ -19,6 +19,27 @@ type File struct {
 	Digest string `json:"xxh128"`
 }
 
+// Stamp tells whether a file has been touched.
+type Stamp struct {
+	Size     int64 `json:"size"`
+	Modified int64 `json:"modified"`
+}
+
+// StampOf returns a file's stamp, whose size is -1 if there is no file.
+func StampOf(path string) Stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Stamp{Size: -1}
+	}
+	return Stamp{info.Size(), info.ModTime().UnixNano()}
+}
+
+// Digested is a file's content at the time of a stamp.
+type Digested struct {
+	File  File
+	Stamp Stamp
+}
+
 // Key returns a digest of values that can be written as JSON.
 func Key(parts ...any) string {
 	encoded, err := json.Marshal(parts)

@@ -2,11 +2,13 @@ package store
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -17,15 +19,29 @@ type Draft struct {
 	ctx         context.Context
 	cache       Cache
 	key, folder string
+	onScratch   bool
 
 	mutex sync.Mutex
 	files map[string]*draftFile
 }
 
-// Begin starts an entry. Writing to its files fails once the context is done.
-func (c Cache) Begin(ctx context.Context, key string) (*Draft, error) {
-	folder := filepath.Join(c.Folder, "draft-"+key+"-"+rand.Text())
-	return &Draft{ctx: ctx, cache: c, key: key, folder: folder, files: map[string]*draftFile{}}, os.Mkdir(folder, 0o777)
+// ErrTwin says that another attempt at a task finished first, as when a requeued job overlaps its earlier self.
+var ErrTwin = errors.New("another attempt finished the task first")
+
+// Begin starts an entry, in the cache or, until it is committed, in a scratch folder.
+// Writing to its files fails once the context is done.
+func (c Cache) Begin(ctx context.Context, key, scratch string) (*Draft, error) {
+	prefix := "draft-" + key + "-"
+	if scratch != "" {
+		// Many work folders share a scratch folder, which no run can sweep. So a task clears what it left there itself.
+		prefix = "corpus-" + Key(c.Folder, key) + "-"
+		leftovers, _ := fs.Glob(os.DirFS(scratch), prefix+"*")
+		for _, name := range leftovers {
+			_ = os.RemoveAll(filepath.Join(scratch, name))
+		}
+	}
+	folder := filepath.Join(cmp.Or(scratch, c.Folder), prefix+rand.Text())
+	return &Draft{ctx: ctx, cache: c, key: key, folder: folder, onScratch: scratch != "", files: map[string]*draftFile{}}, os.MkdirAll(folder, 0o777)
 }
 
 // Context returns the context given to Begin.
@@ -61,7 +77,7 @@ func (d *Draft) Detach(name, path string) (Output, error) {
 	return Output{Path: path, File: file.sink.hasher.File(), From: filepath.Join(d.key, name)}, err
 }
 
-// Commit writes the manifest and gives the entry its name, in one rename.
+// Commit writes the manifest and gives the entry its name, in one rename. An entry that it is to replace must be removed first.
 func (d *Draft) Commit(result any) (*Entry, error) {
 	encoded, err := json.Marshal(result)
 	if err != nil {
@@ -79,11 +95,41 @@ func (d *Draft) Commit(result any) (*Entry, error) {
 	if err := os.WriteFile(filepath.Join(d.folder, manifestName), content, 0o666); err != nil {
 		return nil, err
 	}
-	entry := &Entry{Key: d.key, Files: m.Files, folder: filepath.Join(d.cache.Folder, d.key)}
-	if err := errors.Join(d.cache.Remove(d.key), os.RemoveAll(d.cache.Checkpoints(d.key))); err != nil {
+	if err := d.settle(); err != nil {
+		return nil, err
+	}
+	entry := d.cache.Entry(d.key, m.Files)
+	if err := os.RemoveAll(d.cache.Checkpoints(d.key)); err != nil || os.Rename(d.folder, entry.folder) == nil {
+		return entry, err
+	}
+	// A twin's entry may be in use already, so it stays.
+	if _, err := d.cache.Peek(d.key, new(any)); err == nil {
+		return nil, ErrTwin
+	}
+	if err := d.cache.Remove(d.key); err != nil {
 		return nil, err
 	}
 	return entry, os.Rename(d.folder, entry.folder)
+}
+
+// settle brings the files to the cache's file system, and to its disks if other machines will read them.
+func (d *Draft) settle() error {
+	if d.onScratch {
+		scratch := d.folder
+		defer os.RemoveAll(scratch)
+		d.folder = filepath.Join(d.cache.Folder, "draft-"+d.key+"-"+rand.Text())
+		if err := os.CopyFS(d.folder, os.DirFS(scratch)); err != nil {
+			return err
+		}
+	}
+	if !d.cache.Shared {
+		return nil
+	}
+	files, err := os.ReadDir(d.folder)
+	for _, file := range files {
+		err = errors.Join(err, syncPath(filepath.Join(d.folder, file.Name())))
+	}
+	return err
 }
 
 // Discard removes what has not been committed.

@@ -33,7 +33,15 @@ type Publication struct {
 
 // IsAvailable reports whether an output is whole, in its place or still in the cache.
 func (c Cache) IsAvailable(ctx context.Context, output Output) bool {
-	return output.IsAt(ctx, filepath.Join(c.Folder, output.From)) || output.IsAt(ctx, output.Path)
+	return output.IsAt(ctx, filepath.Join(c.Folder, output.From)) || c.holds(ctx, output.Path, output.File)
+}
+
+// holds is File.IsAt, without reading a file that has been digested and not touched since.
+func (c Cache) holds(ctx context.Context, path string, file File) bool {
+	if known, found := c.Known[path]; found && known.Stamp == StampOf(path) {
+		return known.File == file
+	}
+	return file.IsAt(ctx, path)
 }
 
 // fileParallelism is for work that waits on the disk, not for cores.
@@ -51,7 +59,7 @@ func eachOutput(outputs []Output, do func(i int, output Output) error) error {
 // IsPublished reports whether every output is whole and in its place, with nothing stale or foreign beside it.
 func (w *Workdir) IsPublished(ctx context.Context, p Publication) bool {
 	return len(w.stale(p)) == 0 && w.checkClaims(p) == nil && eachOutput(p.Outputs, func(_ int, output Output) error {
-		if w.ledger.Outputs[output.Path].File != output.File || !output.IsAt(ctx, output.Path) {
+		if w.ledger.Outputs[output.Path].File != output.File || !w.Cache.holds(ctx, output.Path, output.File) {
 			return fs.ErrNotExist
 		}
 		return nil
@@ -66,7 +74,7 @@ func (w *Workdir) Publish(ctx context.Context, p Publication, inputs []string) e
 	}
 	staged := make([]string, len(p.Outputs)) // "" where the output is already in place
 	err := eachOutput(p.Outputs, func(i int, output Output) (err error) {
-		if !output.IsAt(ctx, output.Path) {
+		if !w.Cache.holds(ctx, output.Path, output.File) {
 			staged[i], err = w.stage(ctx, output)
 		}
 		return err
@@ -92,11 +100,11 @@ func (w *Workdir) replace(ctx context.Context, p Publication, staged, inputs []s
 	}
 	var edited []string
 	for _, path := range old {
-		if earlier, known := w.ledger.Outputs[path]; known && exists(path) && !earlier.IsAt(ctx, path) {
+		if earlier, known := w.ledger.Outputs[path]; known && exists(path) && !w.Cache.holds(ctx, path, earlier.File) {
 			edited = append(edited, path)
 		}
 	}
-	if err := ctx.Err(); err != nil {
+	if err := errors.Join(ctx.Err(), w.lock.check()); err != nil {
 		return err
 	}
 	for _, path := range edited {

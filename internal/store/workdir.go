@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,25 +11,22 @@ import (
 	"path/filepath"
 	"slices"
 	"unicode/utf8"
-
-	"github.com/gofrs/flock"
 )
 
 // Names within a work folder.
 const (
 	RecordName = "run.json"
 	ledgerName = "ledger.json"
-	lockName   = "corpus.lock"
 )
 
-// Workdir is a work folder that this process has locked.
+// Workdir is a work folder.
 type Workdir struct {
 	Folder string
 	Cache  Cache
 	// Warn tells the user of something that does not stop the run.
 	Warn func(message string)
 
-	lock   *flock.Flock
+	lock   *lock
 	ledger ledger
 }
 
@@ -54,26 +52,38 @@ func CheckPath(path string) error {
 	return nil
 }
 
-// Open makes and locks a work folder, and clears away what killed runs left. The lock ends with the process.
-func Open(folder string, warn func(string)) (*Workdir, error) {
+// Attach returns a work folder without locking it, for a process that only reads and adds to the cache.
+func Attach(folder string) *Workdir {
+	return &Workdir{Folder: folder, Cache: Cache{Folder: filepath.Join(folder, "cache"), Known: map[string]Digested{}}}
+}
+
+// Inspect is Attach for a process that also reads which outputs earlier runs wrote.
+func Inspect(folder string) (*Workdir, error) {
+	w := Attach(folder)
+	w.Warn = func(string) {}
+	return w, w.readLedger()
+}
+
+// Open makes and locks a work folder, and clears away what killed runs left.
+func Open(ctx context.Context, folder string, warn func(string)) (*Workdir, error) {
 	if err := CheckPath(folder); err != nil {
 		return nil, err
 	}
-	w := &Workdir{Folder: folder, Cache: Cache{filepath.Join(folder, "cache")}, Warn: warn, lock: flock.New(filepath.Join(folder, lockName), flock.SetPermissions(0o666))}
-	if !exists(w.lock.Path()) && !exists(w.Cache.Folder) {
+	w := Attach(folder)
+	w.Warn = warn
+	if !exists(filepath.Join(folder, lockName)) && !exists(w.Cache.Folder) {
 		for _, name := range []string{RecordName, ledgerName} {
 			if path := filepath.Join(folder, name); exists(path) {
 				return nil, fmt.Errorf("%s was not written by a run; choose another workdir", path)
 			}
 		}
 	}
-	if err := os.MkdirAll(w.Cache.Folder, 0o777); err != nil {
+	err := os.MkdirAll(w.Cache.Folder, 0o777)
+	if err != nil {
 		return nil, err
 	}
-	if locked, err := w.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("locking the work folder %s: %w", folder, err)
-	} else if !locked {
-		return nil, fmt.Errorf("another run is using the work folder %s; wait for it, or choose another workdir", folder)
+	if w.lock, err = acquire(ctx, folder, warn); err != nil {
+		return nil, err
 	}
 	if err := errors.Join(w.readLedger(), w.Cache.Sweep(func(key string) bool { return key != "" })); err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -82,7 +92,7 @@ func Open(folder string, warn func(string)) (*Workdir, error) {
 }
 
 // Close releases the lock.
-func (w *Workdir) Close() error { return w.lock.Unlock() }
+func (w *Workdir) Close() error { return w.lock.release() }
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
@@ -110,7 +120,15 @@ func (w *Workdir) readLedger() error {
 	return nil
 }
 
+// OutputsOf returns the paths of the files that earlier runs wrote for some owners.
+func (w *Workdir) OutputsOf(owners []string) []string {
+	return slices.Sorted(slices.Values(w.stale(Publication{Owners: owners})))
+}
+
 func (w *Workdir) writeLedger() error {
+	if err := w.lock.check(); err != nil {
+		return err
+	}
 	return WriteJSON(filepath.Join(w.Folder, ledgerName), w.ledger)
 }
 
