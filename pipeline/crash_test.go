@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/corpus/corpus/internal/testkit"
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/stages"
 )
@@ -64,6 +65,7 @@ func runUntil(t *testing.T, path string, delay time.Duration) (time.Duration, bo
 }
 
 func TestARunKilledAtAnyMomentResumes(t *testing.T) {
+	testkit.SkipIfShort(t)
 	folder := shardedFolder(t)
 	path := folder.Write("pipeline.yaml", everyKindOfStep)
 	duration, _ := runUntil(t, path, time.Hour)
@@ -97,6 +99,7 @@ func TestARunKilledAtAnyMomentResumes(t *testing.T) {
 
 // A limit on the size of files makes writes fail as a full disk does, and needs no privilege.
 func TestAFullDiskFailsTheRunAndNothingElse(t *testing.T) {
+	testkit.SkipIfShort(t)
 	folder := shardedFolder(t)
 	folder.Run(everyKindOfStep)
 	want := outputs(t, folder)

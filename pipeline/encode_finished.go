@@ -17,12 +17,13 @@ import (
 // finishedRun is what a work folder keeps of its last run. It is only read, and needs no lock.
 type finishedRun struct {
 	Record
+	file   *File
 	target Target
 	folder string
 }
 
 func openFinished(file *File, target Target) (*finishedRun, error) {
-	r := &finishedRun{target: target, folder: file.Workdir()}
+	r := &finishedRun{file: file, target: target, folder: file.Workdir()}
 	path := filepath.Join(r.folder, store.RecordName)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -54,7 +55,7 @@ func (r *finishedRun) compare(ctx context.Context, f *flow, options Options) err
 	if !slices.EqualFunc(f.stages, recorded, func(now *component, then ComponentRecord) bool { return now.spec.Name == then.Name }) {
 		return r.target.refuse("the stages of flow %d have changed since the run; %s", f.number, advice)
 	}
-	scanner := &flowRun{run: &run{Options: options, sizes: defaultSizes}, flow: f}
+	scanner := &flowRun{run: r.file.newRun(options), flow: f}
 	if err := scanner.scan(ctx); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/corpus/corpus/internal/flowtest"
 	"github.com/corpus/corpus/internal/plan"
+	"github.com/corpus/corpus/internal/testkit"
 	"github.com/corpus/corpus/pipeline"
 )
 
@@ -133,6 +134,7 @@ func TestASpreadRunGivesTheSameBytesThoughTasksAreLostAndRepeated(t *testing.T) 
 }
 
 func TestASpreadRunHandsOutOnlyWhatIsMissing(t *testing.T) {
+	testkit.SkipIfShort(t)
 	s := newScheduler(t, shardedFolder(t), everyKindOfStep)
 	want := localOutputs(t, s.Folder, everyKindOfStep, "merges=30")
 	tasks, _ := s.runUntil("bpe, write")
@@ -159,6 +161,7 @@ func TestASpreadRunHandsOutOnlyWhatIsMissing(t *testing.T) {
 }
 
 func TestASpreadRunBuildsOnNothingDamaged(t *testing.T) {
+	testkit.SkipIfShort(t)
 	s := newScheduler(t, shardedFolder(t), everyKindOfStep)
 	want := localOutputs(t, s.Folder, everyKindOfStep)
 	s.runUntil("bpe, write")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/corpus/corpus/internal/flowtest"
 	"github.com/corpus/corpus/internal/lines"
+	"github.com/corpus/corpus/internal/testkit"
 )
 
 // textStages gives each stage that rewrites a line the least that it needs, with any model learnt from a few words.
@@ -33,6 +34,7 @@ func textStages(t *testing.T) map[string][]string {
 }
 
 func TestEveryTextStageGivesALineForEachLine(t *testing.T) {
+	testkit.SkipIfShort(t)
 	for stage, flags := range textStages(t) {
 		t.Run(stage, func(t *testing.T) {
 			size := lines.DefaultLimit

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"github.com/corpus/corpus/internal/flowtest"
+	"github.com/corpus/corpus/internal/testkit"
 	"github.com/corpus/corpus/pipeline"
 )
 
 func TestFiltersKeepOrRejectWithTheirReason(t *testing.T) {
+	testkit.SkipIfShort(t)
 	for _, test := range []struct {
 		stage string
 		// rows maps zh TAB en to the reason for rejecting it, or to "".

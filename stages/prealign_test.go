@@ -4,9 +4,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/corpus/corpus/internal/testkit"
 )
 
 func TestPrealignAddsRowsToTrainAlone(t *testing.T) {
+	testkit.SkipIfShort(t)
 	folder := toyCriticFolder(t)
 	folder.Write("terms.csv", "bo,en,category\nསྦྲང་རྩི,honey,food\nཚད་པ,fever,disease\nརིམས,plague,disease\n")
 	folder.Write("domain.jsonl", `{"bo": "སྦྲང་རྩི་ནི་རིམས་ལ་ཕན།", "split": "train"}`+"\n"+`{"bo": "སྦྲང་རྩི་ནི་ཚད་པ་ལ་ཕན།", "split": "test"}`)

@@ -150,6 +150,7 @@ write: [critic: {file: critic.safetensors, steps: 30, layers: 1, dim: 32, batch_
 `
 
 func TestEachAblationChangesTheOutput(t *testing.T) {
+	testkit.SkipIfShort(t)
 	folder := recipeFolder(t)
 	folder.Run(trainToyCritic)
 	seen := map[string]string{}
@@ -188,6 +189,7 @@ func TestGuidedRowsStayDistinctWhenFewArePossible(t *testing.T) {
 }
 
 func TestTheRecipeWritesThePapersFourFolders(t *testing.T) {
+	testkit.SkipIfShort(t)
 	folder := recipeFolder(t)
 	if _, err := folder.TryFile(filepath.Join(folder.Path, "pipeline.yaml"), "rows=40", "critic_steps=20"); err != nil {
 		t.Fatal(err)
