@@ -6,7 +6,8 @@ import (
 	"io"
 	"os"
 	"slices"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 
 	"github.com/corpus/corpus/internal/lines"
 )
@@ -84,13 +85,20 @@ type linePrinter struct {
 
 func (p *linePrinter) Write(b *Batch) error {
 	p.buffer = p.buffer[:0]
+	columns := make([]*Column, len(p.columns))
+	for i, name := range p.columns {
+		columns[i] = b.Column(name)
+	}
+	mayHoldSeparators := len(columns) != 1 || bytes.IndexByte(columns[0].Data, '\n') >= 0
 	for row := range b.Len() {
-		for i, name := range p.columns {
+		for i, column := range columns {
 			if i > 0 {
 				p.buffer = append(p.buffer, '\t')
 			}
 			start := len(p.buffer)
-			p.buffer = append(p.buffer, b.Column(name).Cell(row)...)
+			if p.buffer = append(p.buffer, column.Cell(row)...); !mayHoldSeparators {
+				continue
+			}
 			if blank(p.buffer[start:], '\n'); len(p.columns) > 1 {
 				blank(p.buffer[start:], '\t')
 			}

@@ -3,7 +3,8 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 
 	"github.com/corpus/corpus/internal/table"
 )
