@@ -22,8 +22,8 @@ import (
 type File struct {
 	path, folder string
 	flows        []*flow
-	// call is a digest of the file and its variables.
-	call string
+	// digest is of the file, its variables, and the folders from which its paths start.
+	digest string
 }
 
 // settings are a flow's top-level options, which later flows inherit.
@@ -58,13 +58,14 @@ func Load(path string, catalogue Catalogue, set map[string]string) (*File, error
 	if len(documents) == 0 {
 		return nil, Findings{{File: path, Line: 1, Column: 1, Message: "the file is empty: a pipeline needs read and write"}}
 	}
-	file := &File{path: path, folder: filepath.Dir(path), call: callOf(documents, set)}
+	file := &File{path: path, folder: filepath.Dir(path)}
 	previous := &flow{settings: defaultSettings(), vars: &vars{declared: map[string]*yaml.Node{}, set: set}}
 	previous.Workdir = Output((&paths{folder: file.folder}).resolve(expansion{text: ".corpus"}))
 	var findings Findings
 	var promised []Output
+	starts := map[string]bool{}
 	for i, document := range documents {
-		parser := flowParser{decoder: decoder{file: path, paths: &paths{folder: file.folder, promised: promised}}, catalogue: catalogue}
+		parser := flowParser{decoder: decoder{file: path, paths: &paths{folder: file.folder, promised: promised, starts: starts}}, catalogue: catalogue}
 		flow := parser.parse(document, i+1, previous)
 		findings = slices.Concat(findings, parser.findings, flow.decode(parser.paths))
 		findings = append(findings, flow.build()...)
@@ -82,11 +83,11 @@ func Load(path string, catalogue Catalogue, set map[string]string) (*File, error
 	if err := findings.Err(); err != nil {
 		return nil, err
 	}
+	file.digest = digestOf(documents, fmt.Sprintf("%q", set), starts)
 	return file, nil
 }
 
-func callOf(documents []*yaml.Node, set map[string]string) string {
-	parts := []any{fmt.Sprintf("%q", set)}
+func digestOf(documents []*yaml.Node, parts ...any) string {
 	var add func(*yaml.Node)
 	add = func(node *yaml.Node) {
 		parts = append(parts, node.Kind, node.Tag, node.Value, len(node.Content))

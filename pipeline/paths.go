@@ -21,6 +21,8 @@ type paths struct {
 	folder string // of the pipeline file
 	// promised holds the outputs of earlier flows while a file is checked.
 	promised []Output
+	// starts, if not nil, gathers the folders from which relative paths start.
+	starts map[string]bool
 	// spool turns a stream into a file. It is nil while a file is checked.
 	spool func(path string) (string, error)
 }
@@ -35,8 +37,15 @@ func (p *paths) resolve(path expansion) string {
 	if text == stdinPath {
 		return text
 	}
-	if !filepath.IsAbs(text) && !path.fromSet {
-		text = filepath.Join(p.folder, text)
+	if !filepath.IsAbs(text) {
+		start := "."
+		if !path.fromSet {
+			start = p.folder
+		}
+		if absolute, _ := filepath.Abs(start); p.starts != nil {
+			p.starts[absolute] = true
+		}
+		text = filepath.Join(start, text)
 	}
 	if absolute, err := filepath.Abs(text); err == nil {
 		return absolute

@@ -98,9 +98,13 @@ func (f *File) checkSpreadable() error {
 	return findings.Err()
 }
 
+func (r *run) call() plan.Call {
+	return plan.Call{Version: r.Version, Pipeline: r.file.digest, NoSamples: r.NoSamples}
+}
+
 func (r *run) newPlan() *plan.Plan {
-	return &plan.Plan{Format: plan.Format, Version: r.Version, Call: r.file.call, NoSamples: r.NoSamples,
-		Started: time.Now().UTC(), Status: plan.Running, Inputs: map[string]store.Stamp{}}
+	return &plan.Plan{Format: plan.Format, Call: r.call(), Started: time.Now().UTC(), Status: plan.Running,
+		Inputs: map[string]store.Stamp{}, Outputs: map[string]store.Stamp{}}
 }
 
 // newPlanner continues the plan in the work folder, or else starts one.
@@ -110,7 +114,10 @@ func (r *run) newPlanner() (*planner, error) {
 	if p.Plan, err = p.folder.Read(); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, store.ErrDamaged) {
 		return nil, err
 	}
-	if err != nil || p.Status != plan.Running || p.Version != r.Version || p.Call != r.file.call || p.NoSamples != r.NoSamples || p.TouchedInput() != "" {
+	if err != nil || p.Continue(r.call()) != nil {
+		if err == nil && p.Status == plan.Running {
+			r.warn("the pipeline, its files or the program have changed, so the run starts again from the cache")
+		}
 		if err := p.folder.Clear(); err != nil {
 			return nil, err
 		}
@@ -149,8 +156,14 @@ func (p *planner) runFlow(ctx context.Context, r *flowRun) error {
 	if r.flow.number > p.Flow {
 		p.begin(r)
 	}
+	if err := p.checkFiles(r); err != nil {
+		return err
+	}
 	if err := r.runFlow(ctx); err != nil {
 		return err
+	}
+	for _, output := range r.Publication.Outputs {
+		p.Outputs[output.Path] = store.StampOf(output.Path)
 	}
 	return p.folder.Note(note, r.flowEntry)
 }

@@ -32,10 +32,13 @@ func (f *File) RunTasks(ctx context.Context, options Options, index, of int) err
 	if w.Last().Checks != nil {
 		return w.check(ctx, r)
 	}
-	if err = r.prepare(ctx, r.flow); err == nil {
-		err = r.scan(ctx)
+	if err := r.prepare(ctx, r.flow); err != nil {
+		return err
 	}
-	if err == nil {
+	if err := w.checkFiles(r); err != nil {
+		return err
+	}
+	if err = r.scan(ctx); err == nil {
 		r.sign()
 		_, err = r.produce(ctx)
 	}
@@ -53,23 +56,12 @@ type taskWalk struct {
 
 func (w *taskWalk) admit(r *run) error {
 	switch tasks := len(w.Last().Keys); {
-	case w.Version != r.Version:
-		return fmt.Errorf("the plan in %s was made by version %s of corpus, and this is %s; start the run again", r.file.Workdir(), w.Version, r.Version)
-	case w.Call != r.file.call:
-		return fmt.Errorf("the plan in %s was made before %s changed, or with another file or other --set values; start the run again", r.file.Workdir(), r.file.path)
 	case w.Status == plan.Failed || len(w.Steps) == 0:
 		return fmt.Errorf("the run in %s has stopped; start it again", r.file.Workdir())
 	case w.index < 0 || w.of > 0 && w.index >= w.of || w.of <= 0 && tasks > 0 && w.index >= tasks:
 		return fmt.Errorf("there is no task %d: they count from 0, and the step has %d", w.index, tasks)
 	}
-	return w.checkInputs()
-}
-
-func (w *taskWalk) checkInputs() error {
-	if touched := w.TouchedInput(); touched != "" {
-		return fmt.Errorf("%s changed while it was being read; run again", touched)
-	}
-	return nil
+	return w.Admit(r.call())
 }
 
 func (w *taskWalk) isMine(i int) bool { return i == w.index || w.of > 0 && i%w.of == w.index }
@@ -92,11 +84,15 @@ func (w *taskWalk) execute(ctx context.Context, r *flowRun, s step) ([]outcome, 
 		t.run = func(ctx context.Context, a *attempt) error {
 			// What was made of new content must not be stored under the key of the old.
 			err := all[found].run(ctx, a)
-			return cmp.Or(w.checkInputs(), err)
+			return cmp.Or(plan.CheckStamps(w.Inputs), err)
 		}
 		s.tasks = append(s.tasks, t)
 	}
 	_, err := r.executeHere(ctx, s)
+	// Once twins have done all of these tasks, the planner may clear this process's drafts from under it.
+	if present := r.workdir.Cache.Keys(); !slices.ContainsFunc(s.tasks, func(t task) bool { return !present[t.key] }) {
+		err = nil
+	}
 	return nil, cmp.Or(err, errStop)
 }
 

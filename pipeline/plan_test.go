@@ -107,7 +107,7 @@ func TestASpreadRunGivesTheSameBytesThoughTasksAreLostAndRepeated(t *testing.T) 
 	local := folder.Run(everyKindOfStep)
 	rejects := folder.Read("work/rejects/flow-1.jsonl")
 	want := localOutputs(t, folder, twoFlows)
-	s, random := newScheduler(t, folder, twoFlows), rand.New(rand.NewPCG(10, 0))
+	s, random := newScheduler(t, folder, "scratch: spills"+twoFlows), rand.New(rand.NewPCG(10, 0))
 	tasks, record := s.plan()
 	for lose := true; tasks > 0; tasks, record = s.plan() {
 		var running sync.WaitGroup
@@ -189,14 +189,15 @@ func TestASpreadRunBuildsOnNothingDamaged(t *testing.T) {
 }
 
 func TestATaskRefusesAPlanThatIsNotItsOwn(t *testing.T) {
-	const text = "{vars: {dir: out}, workdir: work, read: [text: {files: {en: in.en}}], write: [text: {dir: $dir}]}"
+	const text = "{vars: {dir: out}, workdir: work, read: [text: {files: {en: '*.en'}}], write: [text: {dir: $dir}]}"
 	for phrase, change := range map[string]func(s *scheduler){
 		"made by version v1 of corpus, and this is v2": func(s *scheduler) { s.options.Version = "v2" },
-		"other --set values":                           func(s *scheduler) { s.set = map[string]string{"dir": "other"} },
-		"pipeline.yaml changed":                        func(s *scheduler) { s.Write("pipeline.yaml", strings.Replace(text, "en:", "de:", 1)) },
-		"in.en changed":                                func(s *scheduler) { s.Write("in.en", "moss\nfern\n") },
-		"there is no plan":                             func(s *scheduler) { s.startAgain() },
-		"from a newer version":                         func(s *scheduler) { s.Write("work/cache/plan/plan.json", `{"format": 99, "steps": 1}`) },
+		"other flags":           func(s *scheduler) { s.set = map[string]string{"dir": "other"} },
+		"pipeline file changed": func(s *scheduler) { s.Write("pipeline.yaml", strings.Replace(text, "en:", "de:", 1)) },
+		"in.en changed":         func(s *scheduler) { s.Write("in.en", "moss\nfern\n") },
+		"has joined":            func(s *scheduler) { s.Write("another.en", "fern\n") },
+		"there is no plan":      func(s *scheduler) { s.startAgain() },
+		"from a newer version":  func(s *scheduler) { s.Write("work/cache/plan/plan.json", `{"format": 99, "steps": 1}`) },
 		"plans other work": func(s *scheduler) {
 			s.Catalogue = slices.Clone(s.Catalogue)
 			for i := range s.Catalogue {
@@ -210,6 +211,26 @@ func TestATaskRefusesAPlanThatIsNotItsOwn(t *testing.T) {
 		if err := s.work(0, 0); err == nil || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("got %v, want %q", err, phrase)
 		}
+	}
+}
+
+func TestARelativePathFromAnotherFolderIsAnotherRun(t *testing.T) {
+	s := newScheduler(t, newFolder(t, map[string]string{"a/in": "moss\n", "b/in": "fern\n"}), "{vars: {in: }, workdir: work, read: [text: {files: {en: $in}}], write: [text: {dir: out}]}")
+	s.set = map[string]string{"in": "in"}
+	t.Chdir(filepath.Join(s.Path, "a"))
+	s.runUntil("write")
+	t.Chdir(filepath.Join(s.Path, "b"))
+	if s.runUntil(""); s.Read("out/train.en") != "fern\n" {
+		t.Errorf("got %q", s.Read("out/train.en"))
+	}
+}
+
+func TestAPlanWritesAgainWhatAnEarlierFlowHasLost(t *testing.T) {
+	s := newScheduler(t, newFolder(t, map[string]string{"in.en": "moss\n"}), copyText+"\n---\n{read: [text: {files: {en: in.en}}], stages: [shuffle], write: [text: {dir: other}]}")
+	s.runUntil("shuffle")
+	remove(t, s.Folder, "out")
+	if s.runUntil(""); !s.Has("out/train.en") {
+		t.Error("the run finished without the first flow's output")
 	}
 }
 

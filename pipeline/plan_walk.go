@@ -30,7 +30,7 @@ var errOtherWork = errors.New("this machine plans other work than the plan holds
 
 // begin fixes the files that a flow's scan is of.
 func (s *spread) begin(r *flowRun) {
-	s.Flow, s.Earlier = r.flow.number, map[string]store.Stamp{}
+	s.Flow, s.Files, s.Earlier = r.flow.number, store.Key(r.flow.files()), map[string]store.Stamp{}
 	for path, stamp := range r.flow.stamps {
 		s.Inputs[string(path)] = stamp
 	}
@@ -43,6 +43,13 @@ func (s *spread) begin(r *flowRun) {
 			s.Earlier[path] = stamp
 		}
 	}
+}
+
+func (s *spread) checkFiles(r *flowRun) error {
+	if store.Key(r.flow.files()) != s.Files {
+		return fmt.Errorf("a file has joined or left the inputs of flow %d during the run; run again", s.Flow)
+	}
+	return nil
 }
 
 func (s *spread) earlierOutputs() map[string]store.Stamp { return s.Earlier }

@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,11 +28,8 @@ const (
 // Plan grows by a step whenever the last one is done, since a step's tasks follow from earlier results.
 type Plan struct {
 	Format int `json:"format"`
-	// Version is that of the program, and Call a digest of the pipeline file and its variables.
-	Version   string    `json:"version"`
-	Call      string    `json:"call"`
-	NoSamples bool      `json:"no_samples"`
-	Started   time.Time `json:"started"`
+	Call
+	Started time.Time `json:"started"`
 
 	Status string `json:"status"`
 	Error  string `json:"error,omitempty"`
@@ -39,12 +37,23 @@ type Plan struct {
 	Findings yamlfile.Findings `json:"findings,omitempty"`
 	Messages []string          `json:"messages,omitempty"`
 
-	// Flow is the number of the flow at work, and Earlier the large files that earlier runs of it wrote.
-	Flow    int                    `json:"flow"`
+	// Flow is the number of the flow at work, and Files a digest of its inputs' paths, which a glob can change.
+	Flow  int    `json:"flow"`
+	Files string `json:"files"`
+	// Earlier holds the large files that earlier runs of that flow wrote.
 	Earlier map[string]store.Stamp `json:"earlier_outputs,omitempty"`
-	// Inputs holds the inputs of that flow and those before it.
-	Inputs map[string]store.Stamp `json:"inputs"`
-	Steps  []Step                 `json:"steps"`
+	// Inputs holds the inputs of that flow and those before it, and Outputs what those before it wrote.
+	Inputs  map[string]store.Stamp `json:"inputs"`
+	Outputs map[string]store.Stamp `json:"outputs"`
+	Steps   []Step                 `json:"steps"`
+}
+
+// Call is what all the processes of a run must have in common.
+type Call struct {
+	// Version is that of the program, and Pipeline a digest of the file and its variables.
+	Version   string `json:"version"`
+	Pipeline  string `json:"pipeline"`
+	NoSamples bool   `json:"no_samples"`
 }
 
 // Step is one pass or merge.
@@ -97,14 +106,33 @@ func (p *Plan) Err() error {
 	return nil
 }
 
-// TouchedInput returns an input that has changed since it was planned with, or "".
-func (p *Plan) TouchedInput() string {
-	for path, stamp := range p.Inputs {
+// Admit says why a process cannot take part in the run, if it cannot.
+func (p *Plan) Admit(call Call) error {
+	switch {
+	case p.Version != call.Version:
+		return fmt.Errorf("the plan was made by version %s of corpus, and this is %s; start the run again", p.Version, call.Version)
+	case p.Call != call:
+		return errors.New("the plan was made before the pipeline file changed, or with another file or other flags; start the run again")
+	}
+	return CheckStamps(p.Inputs)
+}
+
+// Continue is Admit for the process that plans, which also relies on what earlier flows wrote.
+func (p *Plan) Continue(call Call) error {
+	if p.Status != Running {
+		return errors.New("the run is over")
+	}
+	return cmp.Or(p.Admit(call), CheckStamps(p.Outputs))
+}
+
+// CheckStamps names a file that has been touched.
+func CheckStamps(stamps map[string]store.Stamp) error {
+	for path, stamp := range stamps {
 		if store.StampOf(path) != stamp {
-			return path
+			return fmt.Errorf("%s changed during the run; run again", path)
 		}
 	}
-	return ""
+	return nil
 }
 
 // Folder holds a plan, and the notes that spare each process from working out again what an earlier one knew.

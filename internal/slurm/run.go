@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/corpus/corpus/internal/plan"
+	"github.com/corpus/corpus/internal/store"
 	"github.com/corpus/corpus/pipeline"
 )
 
@@ -39,29 +41,52 @@ func (r Run) Start(ctx context.Context) error {
 	if ids, err := liveJobs(ctx, workdir); err != nil {
 		return err
 	} else if len(ids) > 0 {
-		if current, err := plan.In(workdir).Read(); err != nil || current.Call != wanted.Call || current.Version != wanted.Version {
+		if current, err := plan.In(workdir).Read(); err != nil || current.Call != wanted.Call {
 			return errInUse(workdir, ids)
 		}
 		r.Options.Log("This run is in the queue already, as jobs " + strings.Join(ids, " and "))
 		return nil
 	}
-	if err := plan.In(workdir).Clear(); err != nil {
+	if err := r.clearPlan(ctx); err != nil {
 		return err
 	}
 	if _, _, err := r.File.Plan(ctx, r.Options); err != nil {
 		return err
 	}
-	if err := resetLogs(workdir); err != nil {
+	if err := errors.Join(resetLogs(workdir), plan.In(workdir).Note(onSlurmNote, true)); err != nil {
 		return err
 	}
 	return r.submit(ctx)
 }
 
+// clearPlan holds the work folder meanwhile, so that it never takes a plan from a process that is using it.
+func (r Run) clearPlan(ctx context.Context) error {
+	held, err := store.Open(ctx, r.File.Workdir(), func(message string) { r.Options.Log("warning: " + message) })
+	if err != nil {
+		return err
+	}
+	if err = CheckIdle(ctx, held.Folder); err == nil {
+		err = plan.In(held.Folder).Clear()
+	}
+	return errors.Join(err, held.Close())
+}
+
+// onSlurmNote marks a plan as Slurm's, and not another scheduler's.
+const onSlurmNote = "on-slurm"
+
+func isOnSlurm(workdir string) bool { return plan.In(workdir).Recall(onSlurmNote, new(bool)) == nil }
+
 // Merge is the work of a merge job. It returns the record once the run has finished.
 func (r Run) Merge(ctx context.Context) (*pipeline.Record, error) {
 	workdir := r.File.Workdir()
-	if current, err := plan.In(workdir).Read(); err != nil || current.Status != plan.Running {
-		return nil, errors.Join(fmt.Errorf("no run is under way in %s", workdir), err)
+	current, err := plan.In(workdir).Read()
+	if err != nil {
+		return nil, err
+	}
+	// Planning would start again from a changed file, which may be a half-finished edit that nobody has asked to run.
+	wanted, err := r.firstPlan()
+	if err := cmp.Or(err, current.Continue(wanted.Call)); err != nil {
+		return nil, err
 	}
 	// A merge that is requeued after it has submitted the next must not start a second chain.
 	own, _ := strconv.Atoi(os.Getenv("SLURM_JOB_ID"))
@@ -127,7 +152,7 @@ func liveJobs(ctx context.Context, workdir string) ([]string, error) {
 
 // CheckIdle fails if a run on Slurm is under way in a work folder. It asks Slurm only where one was started and has not ended.
 func CheckIdle(ctx context.Context, workdir string) error {
-	if current, err := plan.In(workdir).Read(); err != nil || current.Status != plan.Running {
+	if current, err := plan.In(workdir).Read(); err != nil || current.Status != plan.Running || !isOnSlurm(workdir) {
 		return nil
 	}
 	if ids, _ := liveJobs(ctx, workdir); len(ids) > 0 {

@@ -3,11 +3,9 @@ package slurm
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -73,7 +71,7 @@ func (s state) failures() (failed []log) {
 	var lastMerge []log
 	for _, l := range logsIn(s.workdir) {
 		switch {
-		case l.index < 0 && (lastMerge == nil || l.step > lastMerge[0].step):
+		case l.index < 0 && (s.missing != nil || s.Last().Merge || l.step == len(s.Steps)) && (lastMerge == nil || l.step > lastMerge[0].step):
 			lastMerge = []log{l}
 		case l.index >= 0 && l.step == len(s.Steps) &&
 			slices.ContainsFunc(s.missing, func(task int) bool { return task%l.of == l.index }) &&
@@ -88,9 +86,13 @@ func (s state) failures() (failed []log) {
 	return failed
 }
 
-func describeFailures(failed []log) string {
+func (s state) describeFailures() string {
 	const mostShown = 3
 	var text strings.Builder
+	failed := s.failures()
+	if s.Status == plan.Running && s.jobs == nil && s.missing == nil {
+		text.WriteString("The merge job failed, or was cancelled.\n")
+	}
 	for _, l := range failed[:min(len(failed), mostShown)] {
 		fmt.Fprintf(&text, "%s ends:\n%s\n", l.path, l.tail())
 	}
@@ -120,7 +122,7 @@ func Follow(ctx context.Context, workdir string, options pipeline.Options) error
 		case s.Status == plan.Running && s.jobs == nil:
 			f.report(s)
 			return fmt.Errorf("the run stopped in step %d (%s), with %d of its %d tasks undone. %s\n%s",
-				len(s.Steps), s.Last().Name, len(s.missing), s.Last().Tasks, resumeAdvice, describeFailures(s.failures()))
+				len(s.Steps), s.Last().Name, len(s.missing), s.Last().Tasks, resumeAdvice, s.describeFailures())
 		default:
 			// The last merge goes on to write the report.
 			if lapses = 0; s.Status != plan.Running && !slices.ContainsFunc(s.jobs, func(q queued) bool { return !q.ending() }) {
@@ -166,8 +168,8 @@ func Status(ctx context.Context, w io.Writer, workdir string) error {
 	if err != nil {
 		return err
 	}
-	_, noLogs := os.Stat(logFolder(workdir))
-	if noLogs == nil && s.Status == plan.Running {
+	onSlurm := isOnSlurm(workdir)
+	if onSlurm && s.Status == plan.Running {
 		if s, err = look(ctx, workdir, true); err != nil {
 			return err
 		}
@@ -184,8 +186,9 @@ func Status(ctx context.Context, w io.Writer, workdir string) error {
 		}
 		fmt.Fprintf(table, "%d\t%d\t%d\t%s\t%s\t%s\n", i+1, step.Flow, step.Tasks, reused, stepState, step.Name)
 	}
-	err = table.Flush()
-	fmt.Fprint(w, describeFailures(s.failures()))
+	if err = table.Flush(); onSlurm {
+		fmt.Fprint(w, s.describeFailures())
+	}
 	switch {
 	case s.Status == plan.Finished:
 		fmt.Fprintln(w, "The run has finished.")
@@ -193,7 +196,7 @@ func Status(ctx context.Context, w io.Writer, workdir string) error {
 		fmt.Fprintf(w, "The run has failed: %v\n", s.Err())
 	case s.jobs != nil:
 		fmt.Fprintf(w, "The run is under way, as jobs %s.\n", strings.Join(idsOf(s.jobs), " and "))
-	case errors.Is(noLogs, os.ErrNotExist):
+	case !onSlurm:
 		fmt.Fprintln(w, "The run has not finished. `corpus plan` takes it on.")
 	default:
 		fmt.Fprintln(w, "The run has stopped, and no job of it is in the queue.", resumeAdvice)

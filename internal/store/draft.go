@@ -2,7 +2,6 @@ package store
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -11,7 +10,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
+
+	"github.com/gofrs/flock"
 )
 
 // Draft is an entry being written, under a name that no other attempt at the same task has. It is safe for concurrent use.
@@ -19,7 +21,8 @@ type Draft struct {
 	ctx         context.Context
 	cache       Cache
 	key, folder string
-	onScratch   bool
+	// scratch is held while the draft is in a scratch folder.
+	scratch *flock.Flock
 
 	mutex sync.Mutex
 	files map[string]*draftFile
@@ -31,17 +34,38 @@ var ErrTwin = errors.New("another attempt finished the task first")
 // Begin starts an entry, in the cache or, until it is committed, in a scratch folder.
 // Writing to its files fails once the context is done.
 func (c Cache) Begin(ctx context.Context, key, scratch string) (*Draft, error) {
-	prefix := "draft-" + key + "-"
-	if scratch != "" {
-		// Many work folders share a scratch folder, which no run can sweep. So a task clears what it left there itself.
-		prefix = "corpus-" + Key(c.Folder, key) + "-"
-		leftovers, _ := fs.Glob(os.DirFS(scratch), prefix+"*")
-		for _, name := range leftovers {
-			_ = os.RemoveAll(filepath.Join(scratch, name))
+	d := &Draft{ctx: ctx, cache: c, key: key, folder: c.draftFolder(key), files: map[string]*draftFile{}}
+	if scratch == "" {
+		return d, os.Mkdir(d.folder, 0o777)
+	}
+	// Many work folders share a scratch folder, which no run can sweep. So a task clears what its dead selves left there.
+	prefix := "corpus-" + Key(c.Folder, key) + "-"
+	locks, _ := fs.Glob(os.DirFS(scratch), prefix+"*"+scratchLockEnding)
+	for _, name := range locks {
+		lock := flock.New(filepath.Join(scratch, name))
+		if dead, _ := lock.TryLock(); dead {
+			clearScratch(lock)
 		}
 	}
-	folder := filepath.Join(cmp.Or(scratch, c.Folder), prefix+rand.Text())
-	return &Draft{ctx: ctx, cache: c, key: key, folder: folder, onScratch: scratch != "", files: map[string]*draftFile{}}, os.MkdirAll(folder, 0o777)
+	if err := os.MkdirAll(scratch, 0o777); err != nil {
+		return nil, err
+	}
+	d.folder = filepath.Join(scratch, prefix+rand.Text())
+	d.scratch = flock.New(d.folder + scratchLockEnding)
+	_, _ = d.scratch.TryLock()
+	return d, os.Mkdir(d.folder, 0o777)
+}
+
+const scratchLockEnding = ".lock"
+
+func clearScratch(lock *flock.Flock) {
+	_ = os.RemoveAll(strings.TrimSuffix(lock.Path(), scratchLockEnding))
+	_ = lock.Unlock()
+	_ = os.Remove(lock.Path())
+}
+
+func (c Cache) draftFolder(key string) string {
+	return filepath.Join(c.Folder, "draft-"+key+"-"+rand.Text())
 }
 
 // Context returns the context given to Begin.
@@ -114,10 +138,9 @@ func (d *Draft) Commit(result any) (*Entry, error) {
 
 // settle brings the files to the cache's file system, and to its disks if other machines will read them.
 func (d *Draft) settle() error {
-	if d.onScratch {
+	if d.scratch != nil {
 		scratch := d.folder
-		defer os.RemoveAll(scratch)
-		d.folder = filepath.Join(d.cache.Folder, "draft-"+d.key+"-"+rand.Text())
+		d.folder = d.cache.draftFolder(d.key)
 		if err := os.CopyFS(d.folder, os.DirFS(scratch)); err != nil {
 			return err
 		}
@@ -137,7 +160,9 @@ func (d *Draft) Discard() {
 	for _, file := range d.files {
 		_ = file.sink.file.Close()
 	}
-	_ = os.RemoveAll(d.folder)
+	if _ = os.RemoveAll(d.folder); d.scratch != nil {
+		clearScratch(d.scratch)
+	}
 }
 
 type draftFile struct {
