@@ -14,8 +14,8 @@ def run(bench: Bench) -> None:
     if shutil.disk_usage(bench.scratch).free < 65e9:
         raise RuntimeError("this case needs 65 GB of free disk")
     text = (SHARED / "pipelines/strokenet.yaml").read_text(encoding="utf-8").replace("../data", str(SHARED / "data"))
-    text = text.replace("\nstages:\n", "\nstages:\n  - dedup:\n  - shuffle:\n").partition("\nwrite:\n")[0] + "\nwrite: [parquet: {dir: $out/parquet}]\n"
-    pipeline = bench.write("large.yaml", text)
+    text = text.replace("\nstages:\n", "\nstages:\n  - dedup:\n  - shuffle:\n").partition("\nwrite:\n")[0]
+    pipeline = bench.write("large.yaml", text + "\nwrite: [parquet: {dir: $out/parquet}]\n")
     zh, en = grown(bench, 1)
     (small,) = bench.compare(bench.pipeline("200,000 pairs", pipeline, train_zh=zh, train_en=en, merges=50000))
     zh, en = grown(bench, COPIES)
