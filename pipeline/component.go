@@ -42,6 +42,7 @@ type component struct {
 
 	// Set during a run.
 	signature string
+	portable  string // the signature but for the files' paths, so that a finished run can move
 	stats     Stats
 	model     *store.Entry // what it last fitted
 }
@@ -123,16 +124,18 @@ func (c *component) explain(err error) Findings {
 
 func (c *component) files() []Input { return slices.Concat(c.inputs, c.uses) }
 
-// sign sets the signature: a digest of all that the component's output depends on, beside its rows.
+// sign sets the signatures: digests of all that the component's output depends on, beside its rows.
 func (c *component) sign(digests map[Input]*scannedFile) {
-	var contents []string
+	var contents, places []string
 	for _, file := range c.files() {
-		contents = append(contents, string(file), digests[file].digest)
+		contents, places = append(contents, digests[file].digest), append(places, string(file))
 	}
 	for _, stage := range c.consults {
-		contents = append(contents, stage.signature)
+		contents, places = append(contents, stage.portable), append(places, stage.signature)
 	}
-	c.signature = store.Key(c.spec.Kind, c.spec.Name, c.spec.Version, plainFields(c.fields()), c.facts, contents)
+	options := plainFields(c.fields())
+	c.portable = store.Key(c.spec.Kind, c.spec.Name, c.spec.Version, withoutPaths(options), c.facts, contents)
+	c.signature = store.Key(c.portable, options, places)
 }
 
 // worksOn reports whether the stage touches a split, given whether its kind touches train alone by default.

@@ -36,7 +36,7 @@ func (d *decoder) scalar(node *yaml.Node, scalar expansion, v reflect.Value, tag
 			d.findings[reported].Message += "; in place of a file this option takes " + strings.Join(keywords, ", ")
 		}
 	case is[Output](t):
-		v.SetString(d.output(node, d.paths.resolve(scalar)))
+		v.SetString(d.output(node, d.paths.resolve(scalar), tag.Get("folder") == "true"))
 	case is[ColumnName](t):
 		v.SetString(scalar.text)
 		d.needs = append(d.needs, columnNeed{scalar.text, yamlfile.At(d.file, node, "")})

@@ -45,7 +45,7 @@ func openFinished(file *File, target Target) (*finishedRun, error) {
 // compare refuses a flow whose stages, or the files that they read, are not those of the run.
 func (r *finishedRun) compare(ctx context.Context, f *flow, options Options) error {
 	advice := "run the pipeline again, or give the same --set as the run had"
-	if path, _ := filepath.Abs(r.target.Path); path != r.Pipeline {
+	if filepath.Base(r.target.Path) != filepath.Base(r.Pipeline) {
 		advice = fmt.Sprintf("the last run in %s was of %s", r.folder, r.Pipeline)
 	}
 	var recorded []ComponentRecord
@@ -60,17 +60,18 @@ func (r *finishedRun) compare(ctx context.Context, f *flow, options Options) err
 		return err
 	}
 	for i, stage := range f.stages {
-		if stage.sign(scanner.scanned); stage.signature == recorded[i].Signature {
+		if stage.sign(scanner.scanned); stage.portable == recorded[i].Signature {
 			continue
 		}
 		option, what := "", "the seed, or the version of "+stage.spec.Name+" or of a program that it uses,"
 		for _, file := range stage.files() {
-			if now := scanner.scanned[file]; !slices.Contains(r.Flows[f.number-1].Inputs, FileRecord{string(file), now.size, now.digest}) {
+			if !slices.ContainsFunc(r.Flows[f.number-1].Inputs, func(then FileRecord) bool { return then.Digest == scanner.scanned[file].digest }) {
 				what = string(file)
 			}
 		}
 		for _, field := range slices.Backward(stage.fields()) {
-			if store.Key(plainValue(field.value)) != store.Key(recorded[i].Options[field.name]) {
+			now := plainValue(field.value)
+			if key := store.Key(now); key == store.Key(withoutPaths(now)) && key != store.Key(recorded[i].Options[field.name]) {
 				option, what = field.name, "option "+field.name+" of "+stage.spec.Name
 			}
 		}
@@ -81,9 +82,11 @@ func (r *finishedRun) compare(ctx context.Context, f *flow, options Options) err
 
 // model returns what an operation learnt, if the file is still as the run wrote it.
 func (r *finishedRun) model(ctx context.Context, f *flow, op *operation) ([]byte, error) {
-	path := filepath.Join(r.folder, f.modelName(op))
-	for _, output := range r.Flows[f.number-1].Outputs {
-		if output.Path == path && (store.File{Size: output.Size, Digest: output.Digest}).IsAt(ctx, path) {
+	flow := r.Flows[f.number-1]
+	// The work folder may have moved since the run.
+	path, pathThen := filepath.Join(r.folder, f.modelName(op)), filepath.Join(filepath.Dir(filepath.Dir(flow.Rejects)), f.modelName(op))
+	for _, output := range flow.Outputs {
+		if output.Path == pathThen && (store.File{Size: output.Size, Digest: output.Digest}).IsAt(ctx, path) {
 			return os.ReadFile(path)
 		}
 	}

@@ -28,7 +28,7 @@ type File struct {
 
 // settings are a flow's top-level options, which later flows inherit.
 type settings struct {
-	Workdir Output         `yaml:"workdir" help:"The folder for the cache, the rejects and run.json. By default .corpus beside the file."`
+	Workdir Output         `yaml:"workdir" folder:"true" help:"The folder for the cache, the rejects and run.json. By default .corpus beside the file."`
 	Seed    int64          `yaml:"seed" help:"The seed of all randomness."`
 	Memory  Size           `yaml:"memory" min:"1048576" help:"The memory within which whole-corpus stages work."`
 	MaxCell Size           `yaml:"max_cell" min:"1" max:"268435456" help:"The most bytes in one line or cell. A longer row is rejected."`

@@ -54,6 +54,9 @@ func TestEachFaultGivesOneFindingAtItsPlace(t *testing.T) {
 		writes + "read: [text: {files: {en: '*.de'}}]":                     `*.de`,
 		writes + "read: [text: {files: {id: in.en}}]":                      `2:8: a column cannot be called "id": every row already has an id and a split`,
 		writes + "read: [text: {files: {en: in.en}, split: ../up}]":        `2:42: "../up" cannot name a split: use ASCII letters, digits, '_', '.' and '-'`,
+		reads + "write: [text: {dir: pipeline.yaml}]":                      `pipeline.yaml is a file, and a folder is needed here`,
+		reads + "write: [text: {dir: in.en/text}]":                         `in.en is a file, and a folder is needed here`,
+		reads + "stages: [bpe: {columns: en, save: .}]":                    `is a folder, and a file is needed here`,
 		"a: &a [*a]":                         `levels and 4194304 values`,
 		reads + strings.Repeat("#\n", 1<<21): `1:1: the file is larger than the limit of 4 MiB`,
 	} {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -210,4 +211,27 @@ func plainFields(fields []optionField) map[string]any {
 		entries[field.name] = plainValue(field.value)
 	}
 	return entries
+}
+
+// withoutPaths returns a plain value with its paths blanked.
+func withoutPaths(value any) any {
+	switch value := value.(type) {
+	case Input, Folder, Output:
+		if filepath.IsAbs(fmt.Sprint(value)) {
+			return nil
+		}
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = withoutPaths(item)
+		}
+		return items
+	case map[string]any:
+		entries := map[string]any{}
+		for key, item := range value {
+			entries[key] = withoutPaths(item)
+		}
+		return entries
+	}
+	return value
 }

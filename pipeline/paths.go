@@ -103,14 +103,28 @@ func (d *decoder) input(node *yaml.Node, path string, wantFolder bool) string {
 }
 
 // output checks that a path can be written to and remembered.
-func (d *decoder) output(node *yaml.Node, path string) string {
+func (d *decoder) output(node *yaml.Node, path string, wantFolder bool) string {
 	if path == stdinPath {
 		d.fail(node, "a path is needed here; the stream writer prints to standard output")
 	} else if err := store.CheckPath(path); err != nil {
 		d.failWith(node, err)
+	} else if existing, isFolder := nearestExisting(path); !isFolder && (wantFolder || existing != path) {
+		d.fail(node, "%s is a file, and a folder is needed here", existing)
+	} else if isFolder && !wantFolder && existing == path {
+		d.fail(node, "%s is a folder, and a file is needed here", path)
 	}
 	d.outputs = append(d.outputs, Output(path))
 	return path
+}
+
+// nearestExisting returns a path if it exists, or else the nearest of its parents that does.
+func nearestExisting(path string) (existing string, isFolder bool) {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil {
+			return path, info.IsDir()
+		}
+	}
+	return path, true
 }
 
 func suggestNeighbour(path string) string {
@@ -132,10 +146,7 @@ func (d *decoder) glob(node *yaml.Node, pattern expansion) Inputs {
 		return Inputs{Input(d.input(node, path, false))}
 	}
 	// The folders that exist under their own names are not part of the pattern.
-	folder := filepath.Dir(path)
-	for _, err := os.Stat(folder); err != nil && folder != filepath.Dir(folder); _, err = os.Stat(folder) {
-		folder = filepath.Dir(folder)
-	}
+	folder, _ := nearestExisting(filepath.Dir(path))
 	matches, err := filepath.Glob(escapeGlob(folder) + path[len(folder):])
 	if d.paths.isPromised(folder) && len(matches) == 0 {
 		d.deferred = true

@@ -47,7 +47,8 @@ type FlowRecord struct {
 type ComponentRecord struct {
 	Kind Kind   `json:"kind"`
 	Name string `json:"name"`
-	// Options are as resolved, defaults included. Signature is a digest of them, of the files read and of the component's version.
+	// Options are as resolved, defaults included. Signature is a digest of them, of the files read and of the
+	// component's version. It leaves out where the files are.
 	Options   map[string]any `json:"options"`
 	Signature string         `json:"signature"`
 	Stats
@@ -76,7 +77,7 @@ func (r *flowRun) complete() error {
 		}
 		record.Added += stats.Added
 		record.Rejected += stats.TotalRejected()
-		record.Components = append(record.Components, ComponentRecord{c.spec.Kind, c.spec.Name, plainFields(c.fields()), c.signature, stats})
+		record.Components = append(record.Components, ComponentRecord{c.spec.Kind, c.spec.Name, plainFields(c.fields()), c.portable, stats})
 	}
 	for _, path := range r.flow.files() {
 		record.Inputs = append(record.Inputs, FileRecord{string(path), r.scanned[path].size, r.scanned[path].digest})

@@ -71,6 +71,20 @@ func TestAChangedOutputIsWrittenAgainAndKept(t *testing.T) {
 	}
 }
 
+func TestACopiedFolderOwnsItsOutputsAndLeavesTheOriginal(t *testing.T) {
+	original := newFolder(t, map[string]string{"in.en": "moss\n"})
+	original.Run(strings.Replace(copyText, "en: in.en", "en: in.en, de: in.en", 1))
+	before := outputs(t, original)
+	copied := newFolder(t, nil)
+	if err := os.CopyFS(copied.Path, os.DirFS(original.Path)); err != nil {
+		t.Fatal(err)
+	}
+	copied.Write("in.en", "fern\n")
+	copied.Run(copyText)
+	wantSame(t, outputs(t, copied), map[string]string{"train.en": "fern\n"})
+	wantSame(t, outputs(t, original), before)
+}
+
 func TestForeignFilesAreLeftAlone(t *testing.T) {
 	for name, test := range map[string]struct{ file, text, phrase string }{
 		"at an output's path": {"out/train.en", copyText, "is in the way"},

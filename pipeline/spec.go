@@ -38,6 +38,7 @@ type Doc struct {
 //	required:"true"        it must be given
 //	choices:"keep,drop"    the values allowed
 //	keywords:"a,b"         values of an Input that are kept as they are, and name no file
+//	folder:"true"          an Output names a folder, and not a file
 //	commas:"true"          a list of names can also be written a,b, as one of columns, numbers or choices always can
 //	min:"0" max:"1"        the bounds of a number
 //

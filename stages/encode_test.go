@@ -136,6 +136,18 @@ write: [text: {dir: later}]
 	}
 }
 
+func TestEncodeUsesARunThatHasMoved(t *testing.T) {
+	folder := codedFolder(t)
+	folder.Write("words.txt", "河边的\n")
+	folder.Run(codedReaders + "stages: [jieba: {columns: zh, user_dict: words.txt}, bpe: {columns: zh, merges: 40, save: codes}]")
+	moved := filepath.Join(t.TempDir(), "moved")
+	if err := os.Rename(folder.Path, moved); err != nil {
+		t.Fatal(err)
+	}
+	folder.Path = moved
+	wantCoded(t, folder, pipeline.Catalogue.Encode, "zh", codedChinese, folder.Read("out/valid.zh"))
+}
+
 func TestEncodeRefuses(t *testing.T) {
 	const text = codedReaders + `
 stages:

@@ -13,7 +13,7 @@ import (
 
 // exportOptions are for writers that make a folder for a trainer.
 type exportOptions struct {
-	Dir pipeline.Output `yaml:"dir" required:"true" help:"The folder to write to."`
+	Dir pipeline.Output `yaml:"dir" required:"true" folder:"true" help:"The folder to write to."`
 }
 
 func (o exportOptions) path(name string) pipeline.Output {

@@ -23,7 +23,7 @@ func (o encodingOption) lineFile(path pipeline.Input, scan pipeline.Scan) lines.
 
 // folderOptions are for writers that join their pieces into one file for each split.
 type folderOptions struct {
-	Dir    pipeline.Output `yaml:"dir" required:"true" help:"The folder to write to."`
+	Dir    pipeline.Output `yaml:"dir" required:"true" folder:"true" help:"The folder to write to."`
 	Shards bool            `yaml:"shards" help:"Write a file for each shard, such as train-00000, and do not join them."`
 }
 

@@ -44,7 +44,7 @@ func shardReader(doc pipeline.Doc) pipeline.Spec {
 }
 
 type shardWriterOptions struct {
-	Dir pipeline.Output `yaml:"dir" required:"true" help:"The folder to write to."`
+	Dir pipeline.Output `yaml:"dir" required:"true" folder:"true" help:"The folder to write to."`
 	chosenColumns
 }
 

@@ -20,7 +20,7 @@ type sspaOptions struct {
 	Lists    pipeline.Input  `yaml:"lists" help:"A table with terms that belong together on each row. They are filled into every frame that can hold them, in place of dealing."`
 	LeaveOut []string        `yaml:"leave_out" help:"The ids of frames to do without."`
 	Without  []string        `yaml:"without" choices:"length,mask,syntactic,semantic,adaptive,expectation,source_gradient,target_gradient" help:"Parts of the method to switch off, for ablations. All but length and mask concern the search."`
-	Save     pipeline.Output `yaml:"save" help:"A folder that gets the resolved frames and terms, as syntactic_resources/frames.yaml and terminology/terms.csv."`
+	Save     pipeline.Output `yaml:"save" folder:"true" help:"A folder that gets the resolved frames and terms, as syntactic_resources/frames.yaml and terminology/terms.csv."`
 	searchOptions
 }
 

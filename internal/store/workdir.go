@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,8 @@ type Workdir struct {
 // ledger is what a work folder remembers between runs.
 type ledger struct {
 	Format int `json:"format"`
+	// Folder is where the work folder was when the paths below were noted.
+	Folder string `json:"folder"`
 	// Outputs holds, by path, each file that a run wrote and that may therefore be replaced.
 	Outputs map[string]written `json:"outputs"`
 	// Kept holds, by pipeline file, the cache keys of its last two finished runs.
@@ -85,7 +88,10 @@ func Open(ctx context.Context, folder string, warn func(string)) (*Workdir, erro
 	if w.lock, err = acquire(ctx, folder, warn); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(w.readLedger(), w.Cache.Sweep(func(key string) bool { return key != "" })); err != nil {
+	if err = w.readLedger(); err == nil {
+		err = errors.Join(w.followMove(ctx), w.Cache.Sweep(func(key string) bool { return key != "" }))
+	}
+	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
@@ -110,7 +116,7 @@ func (w *Workdir) readLedger() error {
 	if stored.Format > Format {
 		return fmt.Errorf("the work folder %s has format %d, from a newer version of corpus; this one reads format %d", w.Folder, stored.Format, Format)
 	}
-	w.ledger = ledger{Format: Format, Outputs: map[string]written{}, Kept: map[string][2][]string{}}
+	w.ledger = ledger{Format: Format, Folder: cmp.Or(stored.Folder, w.Folder), Outputs: map[string]written{}, Kept: map[string][2][]string{}}
 	if damaged {
 		w.Warn(path + " is damaged, so the outputs of earlier runs will not be replaced")
 		return nil
