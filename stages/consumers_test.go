@@ -13,6 +13,7 @@ import (
 
 // TestConsumers has the real trainers load our exports. Each check is a function of testdata/consumers.py.
 func TestConsumers(t *testing.T) {
+	testkit.SkipIfShort(t)
 	trainers := os.Getenv("CORPUS_TRAINERS")
 	if trainers == "" && os.Getenv("CI") != "" {
 		t.Fatal("CORPUS_TRAINERS is not set")
