@@ -49,13 +49,20 @@ func (r *flowRun) watch(s step) *stepProgress {
 	started := time.Now()
 	report := func(done bool) {
 		state := Progress{Flow: r.flow.number, Step: s.name, Elapsed: time.Since(started), Done: done}
-		var total float64
+		total, slowest := 0.0, 1.0
 		for i, t := range s.tasks {
+			fraction := progress.tasks[i].done()
 			total += float64(max(t.weight, 1))
-			state.Fraction += float64(max(t.weight, 1)) * progress.tasks[i].done()
+			state.Fraction += float64(max(t.weight, 1)) * fraction
 			state.Rows += progress.tasks[i].rows.Load()
+			if fraction > 0 {
+				slowest = min(slowest, fraction)
+			}
 		}
 		state.Fraction /= max(total, 1)
+		if s.merge && slowest < 1 {
+			state.Fraction = slowest // One writer may train for an hour while the others take a moment.
+		}
 		r.Progress(state)
 	}
 	stopped := make(chan struct{})

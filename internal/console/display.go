@@ -22,6 +22,7 @@ type Display struct {
 
 	barShown bool
 	lastLine time.Time
+	pace     pace
 }
 
 // NewDisplay returns a display that suits w.
@@ -53,26 +54,27 @@ func (d *Display) Progress(p pipeline.Progress) {
 	if p.Flow > 1 {
 		p.Step = fmt.Sprintf("flow %d: %s", p.Flow, p.Step)
 	}
+	left := d.pace.timeLeft(p)
 	switch {
 	case d.width > 0 && p.Done:
 		d.Clear()
 	case d.width > 0:
-		d.drawBar(p)
+		d.drawBar(p, left)
 	case p.Done || time.Since(d.lastLine) >= logInterval:
-		fmt.Fprintf(d.w, "%s: %s\n", p.Step, describe(p))
+		fmt.Fprintf(d.w, "%s: %s\n", p.Step, describe(p, left))
 		d.lastLine = time.Now()
 	}
 }
 
-func (d *Display) drawBar(p pipeline.Progress) {
+func (d *Display) drawBar(p pipeline.Progress, left time.Duration) {
 	const cells = 16
 	filled := int(min(p.Fraction, 1) * cells)
-	line := strings.Repeat("█", filled) + strings.Repeat("░", cells-filled) + " " + describe(p) + "  " + p.Step
+	line := strings.Repeat("█", filled) + strings.Repeat("░", cells-filled) + " " + describe(p, left) + "  " + p.Step
 	fmt.Fprint(d.w, "\r", pad(shorten(line, d.width-1), d.width-1))
 	d.barShown = true
 }
 
-func describe(p pipeline.Progress) string {
+func describe(p pipeline.Progress, left time.Duration) string {
 	var parts []string
 	if !p.Done && p.Fraction > 0 {
 		parts = append(parts, fmt.Sprintf("%.0f%%", 100*p.Fraction))
@@ -83,8 +85,8 @@ func describe(p pipeline.Progress) string {
 	switch {
 	case p.Done:
 		parts = append(parts, "done in "+duration(p.Elapsed.Seconds()))
-	case p.Fraction > 0:
-		parts = append(parts, duration(p.Elapsed.Seconds()*(1-p.Fraction)/p.Fraction)+" left")
+	case left > 0:
+		parts = append(parts, duration(left.Seconds())+" left")
 	default:
 		parts = append(parts, duration(p.Elapsed.Seconds())+" so far")
 	}
