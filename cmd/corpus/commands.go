@@ -25,5 +25,7 @@ func commands(catalogue pipeline.Catalogue) []*cli.Command {
 		scoreCommand(),
 		stagesCommand(catalogue),
 		schemaCommand(catalogue),
+		completionCommand(),
+		completeCommand(),
 	}
 }

@@ -53,7 +53,6 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		Reader: stdin, Writer: stdout, ErrWriter: stderr,
 		Commands:                  commands(stages.Catalogue()),
 		Action:                    chooseFrom("command"),
-		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              explainUsage,
 		ExitErrHandler:            func(*cli.Context, error) {},

@@ -40,7 +40,7 @@ func chooseFrom(what string) cli.ActionFunc {
 			return usageErrorf("name a %s; `%s --help` lists them", what, c.Command.HelpName)
 		}
 		var known []string
-		for _, command := range c.Command.Subcommands {
+		for _, command := range c.Command.VisibleCommands() {
 			known = append(known, command.Name)
 		}
 		return usageErrorf("there is no %s %q%s", what, c.Args().First(), yamlfile.Suggest(c.Args().First(), known))
@@ -66,7 +66,7 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 		}
 		command, commands = commands[i], commands[i].Subcommands
 	}
-	if command == nil || len(commands) > 0 || args[len(args)-1] == "--generate-bash-completion" {
+	if command == nil || len(commands) > 0 || command.SkipFlagParsing {
 		return args
 	}
 	flags, others := slices.Clone(args[:depth]), []string{"--"}
