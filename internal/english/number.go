@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 const capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -96,16 +99,25 @@ const (
 	pluralSide
 )
 
-// irregular finds noun on one side of the irregular pairs and returns the other side.
-func irregular(noun string, side int) (string, bool) {
+type irregularNoun struct {
+	sides     [2]string
+	compounds bool
+}
+
+var irregularNouns = sync.OnceValue(func() (nouns []irregularNoun) {
 	for entry := range strings.FieldsSeq(irregularPairs) {
 		pair, compounds := strings.CutPrefix(entry, "-")
-		from, to, _ := strings.Cut(pair, "/")
-		if side == pluralSide {
-			from, to = to, from
-		}
-		if stem, ok := strings.CutSuffix(noun, from); ok && (stem == "" || compounds) {
-			return stem + to, true
+		singular, plural, _ := strings.Cut(pair, "/")
+		nouns = append(nouns, irregularNoun{[2]string{singularSide: singular, pluralSide: plural}, compounds})
+	}
+	return nouns
+})
+
+// irregular finds noun on one side of the irregular pairs and returns the other side.
+func irregular(noun string, side int) (string, bool) {
+	for _, known := range irregularNouns() {
+		if stem, ok := strings.CutSuffix(noun, known.sides[side]); ok && (stem == "" || known.compounds) {
+			return stem + known.sides[1-side], true
 		}
 	}
 	return "", false
