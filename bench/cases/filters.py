@@ -16,7 +16,8 @@ LANGUAGE = {"language: {columns: [zh, en]}": "LangidFilter: {languages: [zh, en]
 
 
 def run(bench: Bench) -> None:
-    opusfilter = bench.peer("opusfilter", "opusfilter==3.3.1") / "opusfilter"
+    # Later releases of py3langid lack a method that OpusFilter calls.
+    opusfilter = bench.peer("opusfilter", "opusfilter==3.3.1", "py3langid==0.3.0") / "opusfilter"
     zh, en = (bench.unzipped(f"data/zh/corpus/train.{lang}.gz") for lang in ("zh", "en"))
     for work, filters, repeats in (("eight filters", RULES, None), ("`language`", LANGUAGE, 1)):
         pipeline = bench.write(
