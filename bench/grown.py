@@ -17,7 +17,6 @@ def grown(bench: Bench, copies: int) -> tuple[Path, Path]:
                 mark = bytes([ord("a") + copy // 26 % 26, ord("a") + copy % 26])
                 ending = re.compile(bytes([b"esdntrly"[copy % 8]]) + b"\\. ")
                 with real.open("rb") as source:
-                    # A peak of memory is inherited by the commands that this process starts, so it holds little.
                     while text := b"".join(source.readlines(1 << 20)):
                         if copy > 0:
                             text = ending.sub(rb"q" + mark + b". ", text).replace(b"\n", b" x" + mark + b"\n")

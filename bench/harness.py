@@ -6,7 +6,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -14,7 +13,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
-MIB = 1 << 20
 
 Argument = str | int | Path
 
@@ -96,7 +94,7 @@ class Bench:
             shutil.rmtree(path, ignore_errors=True)
         os.sync()
         allowed = os.sched_getaffinity(0)
-        log = self.scratch / "stderr"
+        log, result = self.scratch / "stderr", self.scratch / "measured"
         with ExitStack() as stack:
             stdin = stack.enter_context(open(command.stdin or os.devnull, "rb"))
             stdout = stack.enter_context(open(command.stdout or os.devnull, "wb"))
@@ -104,14 +102,12 @@ class Bench:
             stack.callback(os.sched_setaffinity, 0, allowed)
             os.sched_setaffinity(0, sorted(allowed)[: cores or self.cores])
             environment = {**os.environ, "LC_ALL": "C.UTF-8", **command.environment}
-            started = time.perf_counter()
-            arguments = [str(argument) for argument in command.arguments]
-            process = subprocess.Popen(arguments, stdin=stdin, stdout=stdout, stderr=stderr, env=environment)
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
+            arguments = [sys.executable, "-I", "-S", ROOT / "bench/measure.py", result, *command.arguments]
+            process = subprocess.run([str(argument) for argument in arguments], stdin=stdin, stdout=stdout, stderr=stderr, env=environment)
         if process.returncode != 0:
             raise RuntimeError(f"{command.name} failed:\n{log.read_text(errors='replace')[-2000:]}")
-        return Timing(command.name, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / MIB)
+        seconds, cpu_seconds, peak_kib = map(float, result.read_text().split())
+        return Timing(command.name, seconds, cpu_seconds, peak_kib / 1024)
 
     def compare(self, *commands: Command, cores: int | None = None, repeats: int | None = None) -> list[Timing]:
         """Runs the commands in turn, several times over, and prints each one's median."""
