@@ -1,4 +1,5 @@
-# Cleans a crawled or machine-aligned corpus, and keeps every dropped row with its reason in out/work/rejects.
+# Cleans a crawled or machine-aligned corpus.
+# Every dropped row is kept, with its reason, in out/work/rejects.
 # The pairs beside this file are model-written, faults and all, and no Tibetan speaker has checked them.
 # For your own corpus: --set input=crawl.tsv.gz --set source=zh
 vars:

@@ -1,4 +1,5 @@
-# The data of LSGIB, which joins BERT with a graph attention network over the source's dependencies.
+# Chinese–English with dependency graphs and BERT's pieces.
+# This is the data of LSGIB, which joins BERT with a graph attention network over the source's dependencies.
 # The nodes are words, and zh_word_ids says which of BERT's pieces to average for each.
 # The sentences, trees and vocabulary beside this file are model-written. Give your own with --set trees=FILE and so on.
 vars:

@@ -1,4 +1,5 @@
-# The data of "Improving English-Chinese translation using the Kolmogorov-Arnold Transformer", with its settings:
+# English words to Chinese characters, as padded batches.
+# This is the data of "Improving English-Chinese translation using the Kolmogorov-Arnold Transformer", with its settings:
 # English words in small letters, Chinese characters, a vocabulary for each, and padded batches sorted by length.
 # The sentences beside this file are model-written. Give your own with --set en=FILE --set zh=FILE.
 vars:

@@ -1,4 +1,5 @@
-# The data of "A lightweight Chinese–English translation model integrating compressed BERT attention and phrase
+# Chinese–English, with two-way samples, phrase discard and graphs.
+# This is the data of "A lightweight Chinese–English translation model integrating compressed BERT attention and phrase
 # discard mechanism", with its settings: two-way pre-training, then one-way fine-tuning with dependency graphs.
 # The sentences and trees beside this file are model-written. Give your own with --set train_zh=FILE and so on.
 vars:

@@ -1,4 +1,5 @@
-# StrokeNet for Japanese to English (Wang, Liu and Zhang, EMNLP 2022), with the paper's settings for IWSLT17:
+# Japanese–English, with kanji as Latinised strokes.
+# This is StrokeNet (Wang, Liu and Zhang, EMNLP 2022), with the paper's settings for IWSLT17:
 # MeCab's words, kanji converted to simplified Chinese and then to strokes, kana untouched, 30,000 joint merges.
 # The sentences beside this file are model-written. Give your own with --set train_ja=FILE and so on.
 vars:

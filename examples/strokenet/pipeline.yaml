@@ -1,14 +1,18 @@
-# StrokeNet (Wang, Liu and Zhang, EMNLP 2022): Chinese as Latinised strokes, with two ciphertexts and one joint BPE.
-# The sentences beside this file are model-written. For a real corpus the authors use
-#   --set merges=30000 --set min_frequency=50
+# Chinese–English, from raw text to Latinised strokes and a joint BPE.
+# This is StrokeNet (Wang, Liu and Zhang, EMNLP 2022), with its two ciphertexts of the source.
+# The sentences beside this file are model-written. Give your own with --set train_zh=FILE and so on.
 vars:
   out: out
-  merges: 400
-  min_frequency: 2
+  train_zh: train.zh
+  train_en: train.en
+  valid_zh: valid.zh
+  valid_en: valid.en
+  merges: 400       # for a real corpus the authors use 30000
+  min_frequency: 2  # and 50
 workdir: $out/work
 read:
-  - text: {files: {zh: train.zh, en: train.en}}
-  - text: {files: {zh: valid.zh, en: valid.en}, split: valid}
+  - text: {files: {zh: $train_zh, en: $train_en}}
+  - text: {files: {zh: $valid_zh, en: $valid_en}, split: valid}
 stages:
   - jieba: {columns: zh}
   - punctuation: {columns: [zh, en]}

@@ -1,4 +1,5 @@
-# The data recipe of SSPA (semantic-syntax prealignment) for Tibetan medicine, at toy size.
+# Synthesises Tibetan–English medical pairs.
+# This is the data recipe of SSPA (semantic-syntax prealignment), at toy size.
 # The frames, terms and sentences beside this file are model-written and unchecked by a Tibetan speaker. They are not
 # the paper's TM-TE data, the medical claims in the output are made up, and a critic this small only shows the mechanics.
 vars:
