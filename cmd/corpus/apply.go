@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,22 +12,28 @@ import (
 	"github.com/corpus/corpus/pipeline"
 )
 
+// A filter is the engine's side of apply or learn.
 type filter func(context.Context, pipeline.Call, pipeline.Options) (pipeline.Stats, error)
 
 func applyCommand(catalogue pipeline.Catalogue) *cli.Command {
-	command := &cli.Command{Name: "apply", Usage: "use one stage as a Unix filter", ArgsUsage: "STAGE [flags]", Action: chooseFrom("stage"),
+	command := &cli.Command{Name: "apply", Usage: "use one stage as a Unix filter", ArgsUsage: "STAGE [flags] [FILE]", Action: chooseFrom("stage"),
 		Description: "Each line is one cell. With several --columns, a line is their cells separated by tabs.\n" +
 			"Columns that the stage adds are printed in place of the input."}
+	// Its lines may be going to the terminal, where a progress bar would garble them.
+	apply := func(ctx context.Context, call pipeline.Call, options pipeline.Options) (pipeline.Stats, error) {
+		options.Progress = nil
+		return catalogue.Apply(ctx, call, options)
+	}
 	for _, spec := range catalogue {
 		if spec.Kind == pipeline.KindStage {
-			command.Subcommands = append(command.Subcommands, filterCommand(spec, catalogue.Apply, "splits", "save"))
+			command.Subcommands = append(command.Subcommands, filterCommand(spec, apply, "splits", "save"))
 		}
 	}
 	return command
 }
 
 func learnCommand(catalogue pipeline.Catalogue) *cli.Command {
-	command := &cli.Command{Name: "learn", Usage: "learn a model from standard input and print it", ArgsUsage: "STAGE [flags]",
+	command := &cli.Command{Name: "learn", Usage: "learn a model from text, and print it", ArgsUsage: "STAGE [flags] [FILE]",
 		Action: chooseFrom("stage that learns")}
 	for _, spec := range catalogue {
 		_, hasTrainer := catalogue.Find(pipeline.KindTrainer, spec.Name)
@@ -77,27 +82,18 @@ func runFilter(c *cli.Context, run filter, call pipeline.Call) error {
 	}
 	display := console.NewDisplay(c.App.ErrWriter)
 	defer display.Clear()
-	options, err := surroundings(c, display)
+	options, err := engineOptions(c, display)
 	if err != nil {
 		return err
 	}
-	if path := c.Args().First(); path != "" && path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return usageErrorf("%v", err)
+	return withInput(c.Args().First(), options, func(options pipeline.Options) error {
+		stats, err := run(c.Context, call, options)
+		if err == nil {
+			display.Clear()
+			console.Remark(c.App.ErrWriter, call.Name, stats)
 		}
-		defer file.Close()
-		options.Stdin = file
-	}
-	if c.Lineage()[1].Command.Name == "apply" {
-		options.Progress = nil
-	}
-	stats, err := run(c.Context, call, options)
-	if err == nil {
-		display.Clear()
-		console.Remark(c.App.ErrWriter, call.Name, stats)
-	}
-	return err
+		return err
+	})
 }
 
 func flagName(option pipeline.Option) string { return strings.ReplaceAll(option.Name, "_", "-") }
@@ -113,9 +109,9 @@ func flagsOf(option pipeline.Option) []cli.Flag {
 		return []cli.Flag{&cli.GenericFlag{Name: name, Usage: help, DefaultText: option.Default, Value: &flagValues{}}}
 	case option.Default == "true":
 		return []cli.Flag{&cli.BoolFlag{Name: name, Usage: help, Value: true},
-			&cli.BoolFlag{Name: "no-" + name, Usage: "The same as --" + name + "=false.", DisableDefaultText: true}}
+			&cli.BoolFlag{Name: "no-" + name, Usage: "The same as --" + name + "=false."}}
 	}
-	return []cli.Flag{&cli.BoolFlag{Name: name, Usage: help, DisableDefaultText: true}}
+	return []cli.Flag{&cli.BoolFlag{Name: name, Usage: help}}
 }
 
 func valuesOf(c *cli.Context, option pipeline.Option) []string {

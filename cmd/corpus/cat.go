@@ -1,13 +1,9 @@
 package main
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/corpus/corpus/internal/inspect"
-	"github.com/corpus/corpus/internal/records"
 )
 
 func catCommand() *cli.Command {
@@ -37,23 +33,12 @@ func selectionOf(c *cli.Context, formats ...string) (inspect.Selection, error) {
 	if err := wantArgs(c, 1, c.NArg()); err != nil {
 		return inspect.Selection{}, err
 	}
-	if format := c.String("format"); !slices.Contains(formats, format) {
-		return inspect.Selection{}, usageErrorf("--format is %s, not %q", strings.Join(formats, " or "), format)
+	if err := checkFormat(c, formats...); err != nil {
+		return inspect.Selection{}, err
 	}
 	files, err := inspect.Find(c.Args().Slice())
 	if err != nil {
 		return inspect.Selection{}, usageErrorf("%v", err)
 	}
-	names := func(flag string) []string {
-		return strings.FieldsFunc(strings.Join(c.StringSlice(flag), ","), func(r rune) bool { return r == ',' })
-	}
-	return inspect.Selection{Files: files, Columns: names("columns"), Splits: names("split")}, nil
-}
-
-// blameCall tells a call that does not fit a sound file from a fault in the file.
-func blameCall(err error) error {
-	if records.IsMismatch(err) {
-		return usageErrorf("%v", err)
-	}
-	return err
+	return inspect.Selection{Files: files, Columns: listed(c, "columns"), Splits: listed(c, "split")}, nil
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/corpus/corpus/pipeline"
 )
 
 // Each script passes on the words typed so far, unexpanded, and falls back to file names when nothing is offered.
@@ -35,12 +37,13 @@ func completionCommand() *cli.Command {
 }
 
 // completeCommand answers those scripts. The library's own completion is not used, since on a line that holds "--" it runs the command.
-func completeCommand() *cli.Command {
+func completeCommand(catalogue pipeline.Catalogue) *cli.Command {
 	return &cli.Command{
 		Name: "complete", Hidden: true, SkipFlagParsing: true, HideHelp: true,
 		Action: func(c *cli.Context) error {
 			root := &cli.Command{Flags: c.App.Flags, Subcommands: c.App.Commands}
-			for _, word := range completions(root, c.Args().Slice()) {
+			after := map[string][]string{"init": recipes(), "stages": specNames(catalogue), "--executor": {"local", "slurm"}, "--metric": metricNames()}
+			for _, word := range completions(root, after, c.Args().Slice()) {
 				fmt.Fprintln(c.App.Writer, word)
 			}
 			return nil
@@ -48,25 +51,20 @@ func completeCommand() *cli.Command {
 	}
 }
 
-// completions lists what the last of the words could become.
-func completions(command *cli.Command, words []string) []string {
+// completions lists what the last of the words could become. after holds the values that follow certain words.
+func completions(command *cli.Command, after map[string][]string, words []string) []string {
 	if len(words) == 0 {
 		return nil
 	}
-	typed := words[len(words)-1]
-	for _, word := range words[:len(words)-1] {
-		if next := command.Command(word); next != nil {
+	typed, previous := words[len(words)-1], ""
+	for _, previous = range words[:len(words)-1] {
+		if next := command.Command(previous); next != nil {
 			command = next
 		}
 	}
-	var offers []string
-	for _, next := range command.VisibleCommands() {
-		offers = append(offers, next.Name)
-	}
+	offers := slices.Concat(subcommandNames(command), after[previous])
 	if strings.HasPrefix(typed, "-") {
-		for _, flag := range command.VisibleFlags() {
-			offers = append(offers, "--"+flag.Names()[0])
-		}
+		offers = flagNames(command)
 	}
 	return slices.DeleteFunc(offers, func(offer string) bool { return !strings.HasPrefix(offer, typed) })
 }

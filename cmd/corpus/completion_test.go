@@ -15,6 +15,10 @@ func TestCompletionOffersCommandsStagesAndFlags(t *testing.T) {
 		"run absent.yaml --work":   "--workers",
 		"run -- absent.yaml --exe": "--executor",
 		"completion ":              "bash zsh fish",
+		"init stro":                "strokenet strokenet-ja",
+		"init clean ":              "",
+		"stages tibe":              "tibetan",
+		"run p.yaml --executor ":   "local slurm",
 		"run ":                     "",
 	} {
 		got := succeed(t, "", append([]string{"complete"}, strings.Split(line, " ")...)...).stdout

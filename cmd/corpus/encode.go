@@ -20,8 +20,8 @@ func decodeCommand(catalogue pipeline.Catalogue) *cli.Command {
 
 func codingCommand(name, usage string, code func(context.Context, pipeline.Target, pipeline.Options) error) *cli.Command {
 	return &cli.Command{
-		Name: name, Usage: usage, ArgsUsage: "FILE --column NAME < TEXT",
-		Description: "FILE is the pipeline file, and --set must give what the run was given. Each line of standard input gives one line.",
+		Name: name, Usage: usage, ArgsUsage: "FILE --column NAME [TEXT]",
+		Description: "FILE is the pipeline file, and --set must give what the run was given. Each line of TEXT, or else of standard input, gives one line.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "column", Usage: "the column, by the `NAME` under which it is written"},
 			&cli.IntFlag{Name: "flow", Usage: "use flow `N`, counted from 1", DefaultText: "the last whose stages name the column"},
@@ -32,18 +32,18 @@ func codingCommand(name, usage string, code func(context.Context, pipeline.Targe
 			if err != nil {
 				return err
 			}
-			options, err := surroundings(c, console.NewDisplay(c.App.ErrWriter))
+			options, err := engineOptions(c, console.NewDisplay(c.App.ErrWriter))
 			if err != nil {
 				return err
 			}
 			options.Progress = nil
-			return code(c.Context, target, options)
+			return withInput(c.Args().Get(1), options, func(options pipeline.Options) error { return code(c.Context, target, options) })
 		},
 	}
 }
 
 func targetOf(c *cli.Context) (target pipeline.Target, err error) {
-	if err := wantArgs(c, 1, 1); err != nil {
+	if err := wantArgs(c, 1, 2); err != nil {
 		return target, err
 	}
 	target = pipeline.Target{Path: c.Args().First(), Column: c.String("column"), Flow: c.Int("flow")}

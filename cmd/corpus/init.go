@@ -15,22 +15,37 @@ import (
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
-func initCommand() *cli.Command {
-	var recipes []string
+// recipes lists the examples that have a pipeline file.
+func recipes() (names []string) {
 	pipelines, _ := fs.Glob(examples.Files(), "*/pipeline.yaml")
 	for _, pipeline := range pipelines {
-		recipes = append(recipes, path.Dir(pipeline))
+		names = append(names, path.Dir(pipeline))
 	}
+	return names
+}
+
+// describeRecipes quotes the comment on the first line of each.
+func describeRecipes() string {
+	text := "The recipes:"
+	for _, name := range recipes() {
+		content, _ := fs.ReadFile(examples.Files(), name+"/pipeline.yaml")
+		summary, _, _ := strings.Cut(string(content), "\n")
+		text += fmt.Sprintf("\n  %-16s %s", name, strings.TrimPrefix(summary, "# "))
+	}
+	return text
+}
+
+func initCommand() *cli.Command {
 	return &cli.Command{
-		Name: "init", Usage: "write an example's pipeline file and data to a folder", ArgsUsage: "RECIPE DIR",
-		Description: "The recipes are " + strings.Join(recipes, ", ") + ".",
+		Name: "init", Usage: "write a recipe's pipeline file and sample data to a folder", ArgsUsage: "RECIPE DIR",
+		Description: describeRecipes(),
 		Action: func(c *cli.Context) error {
 			if err := wantArgs(c, 2, 2); err != nil {
 				return usageErrorf("%v\n%s", err, c.Command.Description)
 			}
 			name, folder := c.Args().Get(0), c.Args().Get(1)
-			if !slices.Contains(recipes, name) {
-				return usageErrorf("there is no recipe %q%s", name, yamlfile.Suggest(name, recipes))
+			if !slices.Contains(recipes(), name) {
+				return usageErrorf("there is no recipe %q%s", name, yamlfile.Suggest(name, recipes()))
 			}
 			recipe, _ := fs.Sub(examples.Files(), name)
 			files, _ := fs.Glob(recipe, "*")

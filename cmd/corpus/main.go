@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -48,16 +47,8 @@ func interruptible() context.Context {
 }
 
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	app := &cli.App{
-		Name: "corpus", Usage: "turn raw bilingual text into what a translation trainer reads", Version: version(),
-		Reader: stdin, Writer: stdout, ErrWriter: stderr,
-		Commands:                  commands(stages.Catalogue()),
-		Action:                    chooseFrom("command"),
-		DisableSliceFlagSeparator: true,
-		OnUsageError:              explainUsage,
-		ExitErrHandler:            func(*cli.Context, error) {},
-	}
-	onUsageError(app.Commands)
+	app := newApp(stages.Catalogue())
+	app.Reader, app.Writer, app.ErrWriter = stdin, stdout, stderr
 	err := app.RunContext(ctx, flagsFirst(app.Commands, args))
 	var findings pipeline.Findings
 	var usage cli.ExitCoder
@@ -78,17 +69,4 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return exitUsage
 	}
 	return exitFailed
-}
-
-// release is the version that .ci/release stamps on its builds.
-var release string
-
-func version() string {
-	if release != "" {
-		return release
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
-	}
-	return "devel"
 }

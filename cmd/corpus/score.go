@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/corpus/corpus/internal/scoreboard"
-	"github.com/corpus/corpus/internal/yamlfile"
 	"github.com/corpus/corpus/score"
 	"github.com/corpus/corpus/terminology"
 )
@@ -59,7 +58,7 @@ func runScore(c *cli.Context) error {
 		return blameCall(err)
 	}
 	for _, warning := range plan.Warnings() {
-		_, _ = fmt.Fprintln(c.App.ErrWriter, "warning:", warning)
+		fmt.Fprintln(c.App.ErrWriter, "warning:", warning)
 	}
 	board, err := plan.Run()
 	if err != nil {
@@ -76,27 +75,9 @@ func metricNames() []string {
 	return []string{"bleu", "chrf", "chrf++", "ter", "multi-bleu", "meteor", "terms"}
 }
 
-// listed returns a flag's values, which may be repeated or separated by commas, in lower case.
-func listed(c *cli.Context, flag string, fallback ...string) []string {
-	values := strings.FieldsFunc(strings.ToLower(strings.Join(c.StringSlice(flag), ",")), func(r rune) bool { return r == ',' || r == ' ' })
-	if len(values) == 0 {
-		return fallback
-	}
-	return values
-}
-
-func checkChoices(what string, values []string, known ...string) error {
-	for _, value := range values {
-		if !slices.Contains(known, value) {
-			return usageErrorf("there is no %s %q%s", what, value, yamlfile.Suggest(value, known))
-		}
-	}
-	return nil
-}
-
 // scorePlan checks the whole call before any text is read.
 func scorePlan(c *cli.Context) (scoreboard.Plan, error) {
-	names, paired := listed(c, "metric", "bleu"), listed(c, "paired")
+	names, paired := keywords(c, "metric", "bleu"), keywords(c, "paired")
 	plan := scoreboard.Plan{Sentences: c.Bool("sentences"), Confidence: c.Bool("confidence"), Samples: c.Int("samples"), Seed: uint32(c.Uint64("seed")),
 		PairedBootstrap: slices.Contains(paired, "bootstrap"), PairedT: slices.Contains(paired, "t-test")}
 	var tokenizers []string
@@ -107,7 +88,7 @@ func scorePlan(c *cli.Context) (scoreboard.Plan, error) {
 		checkChoices("metric", names, metricNames()...),
 		checkChoices("tokeniser", []string{c.String("tokenize")}, tokenizers...),
 		checkChoices("smoothing", []string{c.String("smooth")}, "exp", "floor", "add-k", "none"),
-		checkChoices("format", []string{c.String("format")}, "text", "json"),
+		checkFormat(c, "text", "json"),
 		checkChoices("paired test", paired, "bootstrap", "t-test"),
 		checkScoreFlags(c, plan, slices.Contains(names, "terms")),
 	} {
@@ -211,7 +192,7 @@ func readScoreInputs(c *cli.Context, plan *scoreboard.Plan) (err error) {
 
 func lengthGroups(c *cli.Context, reference []string) ([]scoreboard.Group, error) {
 	var bounds []int
-	for _, text := range listed(c, "buckets", "10", "20", "30", "40", "50") {
+	for _, text := range keywords(c, "buckets", "10", "20", "30", "40", "50") {
 		bound, err := strconv.Atoi(text)
 		if err != nil || bound < 0 || len(bounds) > 0 && bound <= bounds[len(bounds)-1] {
 			return nil, usageErrorf("--buckets takes rising lengths, such as 10,20,30")

@@ -13,7 +13,7 @@ import (
 func stagesCommand(catalogue pipeline.Catalogue) *cli.Command {
 	return &cli.Command{
 		Name: "stages", Usage: "list the readers, stages and writers, or show the options of one", ArgsUsage: "[NAME]",
-		Flags: []cli.Flag{&cli.BoolFlag{Name: "markdown", Usage: "print the whole reference as Markdown", DisableDefaultText: true}},
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "markdown", Usage: "print the whole reference as Markdown"}},
 		Action: func(c *cli.Context) error {
 			if err := wantArgs(c, 0, 1); err != nil {
 				return err
@@ -28,13 +28,16 @@ func stagesCommand(catalogue pipeline.Catalogue) *cli.Command {
 			if named := slices.DeleteFunc(slices.Clone(catalogue), func(spec pipeline.Spec) bool { return spec.Name != name }); len(named) > 0 {
 				return reference.Describe(c.App.Writer, named)
 			}
-			var known []string
-			for _, spec := range catalogue {
-				known = append(known, spec.Name)
-			}
-			return usageErrorf("there is no reader, stage or writer %q%s", name, yamlfile.Suggest(name, known))
+			return usageErrorf("there is no reader, stage or writer %q%s", name, yamlfile.Suggest(name, specNames(catalogue)))
 		},
 	}
+}
+
+func specNames(catalogue pipeline.Catalogue) (names []string) {
+	for _, spec := range catalogue {
+		names = append(names, spec.Name)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 func schemaCommand(catalogue pipeline.Catalogue) *cli.Command {

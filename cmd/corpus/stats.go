@@ -2,16 +2,8 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
-	"io"
-	"strconv"
-	"strings"
-	"text/tabwriter"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
-
-	"github.com/corpus/corpus/internal/inspect"
 )
 
 func statsCommand() *cli.Command {
@@ -30,33 +22,11 @@ func statsCommand() *cli.Command {
 				return blameCall(err)
 			}
 			if c.String("format") == "text" {
-				return printShardSummary(c.App.Writer, summary)
+				return summary.WriteText(c.App.Writer)
 			}
 			encoder := json.NewEncoder(c.App.Writer)
 			encoder.SetIndent("", "  ")
 			return encoder.Encode(summary)
 		},
 	}
-}
-
-func printShardSummary(out io.Writer, summary *inspect.Summary) error {
-	text := fmt.Appendf(nil, "%d %s in %s\n", summary.Rows, english.PluralWord(int(min(summary.Rows, 2)), "row", ""), english.Plural(summary.Files, "file", ""))
-	if summary.Rows > 0 {
-		text = append(text, "\nsplit\trows\tcolumn\ttype\tnulls\tempty\ttokens\tdistinct\tcharacters\tmin\tmean\tmax\n"...)
-	}
-	for _, split := range summary.Splits {
-		for _, c := range split.Columns {
-			text = fmt.Appendf(text, "%s\t%d\t%s\t%s\t%d\t%d\t%d\t%d\t%d\t%s\t%s\t%s\n", split.Name, split.Rows, c.Name, c.Type,
-				c.Nulls, c.Empty, c.Tokens, c.Distinct, c.Characters, threePlaces(c.Min), threePlaces(c.Mean), threePlaces(c.Max))
-		}
-	}
-	aligned := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	if _, err := aligned.Write(text); err != nil {
-		return err
-	}
-	return aligned.Flush()
-}
-
-func threePlaces(value float64) string {
-	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(value, 'f', 3, 64), "0"), ".")
 }

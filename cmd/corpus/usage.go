@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/corpus/corpus/internal/records"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
@@ -15,20 +16,30 @@ func usageErrorf(format string, args ...any) error {
 	return cli.Exit(fmt.Sprintf(format, args...), exitUsage)
 }
 
-func onUsageError(commands []*cli.Command) {
+// blameCall tells a call that does not fit a sound file from a fault in the file.
+func blameCall(err error) error {
+	if records.IsMismatch(err) {
+		return usageErrorf("%v", err)
+	}
+	return err
+}
+
+// standardise gives every command our messages for a wrong call, and help without "(default: false)".
+func standardise(commands []*cli.Command) {
 	for _, command := range commands {
 		command.OnUsageError = explainUsage
-		onUsageError(command.Subcommands)
+		for _, flag := range command.Flags {
+			if flag, ok := flag.(*cli.BoolFlag); ok {
+				flag.DisableDefaultText = !flag.Value
+			}
+		}
+		standardise(command.Subcommands)
 	}
 }
 
 func explainUsage(c *cli.Context, err error, _ bool) error {
 	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
-		var known []string
-		for _, flag := range c.Command.Flags {
-			known = append(known, "--"+flag.Names()[0])
-		}
-		return usageErrorf("there is no flag --%s here%s", name, yamlfile.Suggest("--"+name, known))
+		return usageErrorf("there is no flag --%s here%s", name, yamlfile.Suggest("--"+name, flagNames(c.Command)))
 	}
 	return usageErrorf("%v", err)
 }
@@ -39,12 +50,23 @@ func chooseFrom(what string) cli.ActionFunc {
 		if !c.Args().Present() {
 			return usageErrorf("name a %s; `%s --help` lists them", what, c.Command.HelpName)
 		}
-		var known []string
-		for _, command := range c.Command.VisibleCommands() {
-			known = append(known, command.Name)
-		}
+		known := subcommandNames(c.Command)
 		return usageErrorf("there is no %s %q%s", what, c.Args().First(), yamlfile.Suggest(c.Args().First(), known))
 	}
+}
+
+func subcommandNames(command *cli.Command) (names []string) {
+	for _, subcommand := range command.VisibleCommands() {
+		names = append(names, subcommand.Name)
+	}
+	return names
+}
+
+func flagNames(command *cli.Command) (names []string) {
+	for _, flag := range command.VisibleFlags() {
+		names = append(names, "--"+flag.Names()[0])
+	}
+	return names
 }
 
 // wantArgs checks the number of arguments that are not flags.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"github.com/corpus/corpus/pipeline"
@@ -91,27 +90,4 @@ func describe(p pipeline.Progress, left time.Duration) string {
 		parts = append(parts, duration(p.Elapsed.Seconds())+" so far")
 	}
 	return strings.Join(parts, ", ")
-}
-
-func duration(seconds float64) string {
-	if seconds < 60 {
-		return fmt.Sprintf("%.2f s", seconds)
-	}
-	return (time.Duration(seconds) * time.Second).String()
-}
-
-func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(width-uniseg.StringWidth(text), 0))
-}
-
-// shorten cuts a text to a number of terminal cells.
-func shorten(text string, width int) string {
-	used := 0
-	for clusters := uniseg.NewGraphemes(text); clusters.Next(); {
-		if start, end := clusters.Positions(); used+clusters.Width() > width || used+clusters.Width() == width && end < len(text) {
-			return text[:start] + "…"
-		}
-		used += clusters.Width()
-	}
-	return text
 }

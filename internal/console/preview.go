@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/corpus/corpus/pipeline"
 )
@@ -57,17 +56,4 @@ func printChanges(w io.Writer, rows, before []pipeline.SampleRow) (changed bool)
 		}
 	}
 	return changed
-}
-
-// printable spells control characters out, so that corpus text cannot command the terminal.
-func printable(text string) string {
-	var shown strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp) {
-			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			shown.WriteRune(r)
-		}
-	}
-	return shown.String()
 }

@@ -1,17 +1,17 @@
 package console
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
+	"github.com/corpus/corpus/internal/store"
 	"github.com/corpus/corpus/pipeline"
 )
 
@@ -32,7 +32,7 @@ func Summarise(w io.Writer, record *pipeline.Record, workdir string) {
 	if fmt.Fprintln(w); tasksRun == 0 {
 		fmt.Fprint(w, "Nothing to do: all outputs are up to date. ")
 	}
-	fmt.Fprintf(w, "Finished in %s. The record is %s\n", duration(record.Seconds), filepath.Join(workdir, "run.json"))
+	fmt.Fprintf(w, "Finished in %s. The record is %s\n", duration(record.Seconds), filepath.Join(workdir, store.RecordName))
 }
 
 func printTable(w io.Writer, flow pipeline.FlowRecord) {
@@ -78,7 +78,7 @@ func printTotals(w io.Writer, flow pipeline.FlowRecord, workdir string) {
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintf(w, "%4d %-5s in %s\n", files[folder], map[bool]string{true: "file", false: "files"}[files[folder] == 1], folder)
+		fmt.Fprintf(w, "%4d %-5s in %s\n", files[folder], english.PluralWord(files[folder], "file", ""), folder)
 	}
 }
 
@@ -97,23 +97,4 @@ func Remark(w io.Writer, name string, stats pipeline.Stats) {
 	for _, message := range slices.Sorted(maps.Keys(stats.Warnings)) {
 		fmt.Fprintf(w, "warning: %s: %s (%s)\n", name, message, humanize.Comma(stats.Warnings[message]))
 	}
-}
-
-// listCounts gives the largest few counts, and sums the rest.
-func listCounts(counts map[string]int64) string {
-	const listed = 8
-	keys := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
-	var parts []string
-	var rest int64
-	for i, key := range keys {
-		if i < listed {
-			parts = append(parts, strings.TrimSpace(printable(key)+" "+humanize.Comma(counts[key])))
-		} else {
-			rest += counts[key]
-		}
-	}
-	if len(keys) > listed {
-		parts = append(parts, fmt.Sprintf("and %s of %d other kinds", humanize.Comma(rest), len(keys)-listed))
-	}
-	return strings.Join(parts, ", ")
 }

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/corpus/corpus/internal/console"
+	"github.com/corpus/corpus/pipeline"
+)
+
+func checkCommand(catalogue pipeline.Catalogue) *cli.Command {
+	return &cli.Command{
+		Name: "check", Usage: "check a pipeline file and the files that it names, without running it", ArgsUsage: "FILE",
+		Flags: []cli.Flag{setFlag()},
+		Action: func(c *cli.Context) error {
+			file, err := load(c, catalogue)
+			if err != nil {
+				return err
+			}
+			warnings, notes := file.Remarks()
+			for _, note := range notes {
+				fmt.Fprintln(c.App.ErrWriter, "note:", note)
+			}
+			for _, warning := range warnings {
+				fmt.Fprintln(c.App.ErrWriter, "warning:", warning)
+			}
+			fmt.Fprintln(c.App.ErrWriter, c.Args().First()+": ok")
+			return nil
+		},
+	}
+}
+
+func previewCommand(catalogue pipeline.Catalogue) *cli.Command {
+	return &cli.Command{
+		Name: "preview", Usage: "show a few rows after each stage, and write nothing", ArgsUsage: "FILE",
+		Flags: []cli.Flag{setFlag(), &cli.UintFlag{Name: "rows", Value: 3, Usage: "show `N` rows"}},
+		Action: func(c *cli.Context) error {
+			file, err := load(c, catalogue)
+			if err != nil {
+				return err
+			}
+			samples, err := file.Preview(c.Context, int(c.Uint("rows")), pipeline.Options{})
+			console.Preview(c.App.Writer, samples)
+			return err
+		},
+	}
+}
