@@ -84,7 +84,7 @@ func (d *arrowDecoder) leaves() []leaf {
 	return leaves
 }
 
-func (d *arrowDecoder) version() (string, bool) { return d.schema.Metadata().GetValue(versionKey) }
+func (d *arrowDecoder) metadata(key string) (string, bool) { return d.schema.Metadata().GetValue(key) }
 
 func (d *arrowDecoder) parts() int { return 1 }
 

@@ -14,20 +14,20 @@ import (
 )
 
 func arrowField(field Field) arrow.Field {
-	stored := arrow.Field{Name: field.Name, Type: arrow.BinaryTypes.String, Nullable: true}
+	typed := arrow.Field{Name: field.Name, Type: arrow.BinaryTypes.String, Nullable: true}
 	switch field.Type {
 	case Int:
-		stored.Type = arrow.PrimitiveTypes.Int64
+		typed.Type = arrow.PrimitiveTypes.Int64
 	case Float:
-		stored.Type = arrow.PrimitiveTypes.Float64
+		typed.Type = arrow.PrimitiveTypes.Float64
 	case Bool:
-		stored.Type = arrow.FixedWidthTypes.Boolean
+		typed.Type = arrow.FixedWidthTypes.Boolean
 	case Ints:
-		stored.Type = arrow.ListOf(arrow.PrimitiveTypes.Int64)
+		typed.Type = arrow.ListOf(arrow.PrimitiveTypes.Int64)
 	case Texts:
-		stored.Type = arrow.ListOf(arrow.BinaryTypes.String)
+		typed.Type = arrow.ListOf(arrow.BinaryTypes.String)
 	}
-	return stored
+	return typed
 }
 
 type arrowEncoder struct {
@@ -36,11 +36,11 @@ type arrowEncoder struct {
 		Close() error
 	}
 	schema  *arrow.Schema
-	entries []stored
+	entries []schemaEntry
 	buffers []arrowBuffers // for each field
 }
 
-func newArrowEncoder(out io.Writer, layout Layout, entries []stored) (*arrowEncoder, error) {
+func newArrowEncoder(out io.Writer, layout Layout, entries []schemaEntry) (*arrowEncoder, error) {
 	fields := make([]arrow.Field, len(entries))
 	for i, entry := range entries {
 		fields[i] = arrowField(layout.Fields[entry.field])

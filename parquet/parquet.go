@@ -5,30 +5,25 @@
 // Hugging Face's translation struct keep their bare names.
 package parquet
 
-import (
-	"fmt"
-	"strconv"
-
-	"github.com/corpus/corpus/internal/table"
-)
+import "github.com/corpus/corpus"
 
 type (
-	// Column is a run of cells in one buffer. It is the same type as pipeline.Column.
-	Column = table.Column
+	// Column is a run of cells in one buffer. [corpus.Column] has its methods.
+	Column = corpus.Column
 	// Field names a column and gives its type.
-	Field = table.Field
+	Field = corpus.Field
 	// Type says how a column's cells are to be read.
-	Type = table.Type
+	Type = corpus.Type
 )
 
 // The column types, and what is stored for each.
 const (
-	Text  = table.Text  // string
-	Int   = table.Int   // int64, from a decimal integer
-	Float = table.Float // double, from a decimal number
-	Bool  = table.Bool  // bool, from true or false
-	Ints  = table.Ints  // list of int64, from decimal integers separated by spaces
-	Texts = table.Texts // list of string, from a JSON array
+	Text  = corpus.Text  // string
+	Int   = corpus.Int   // int64, from a decimal integer
+	Float = corpus.Float // double, from a decimal number
+	Bool  = corpus.Bool  // bool, from true or false
+	Ints  = corpus.Ints  // list of int64, from decimal integers separated by spaces
+	Texts = corpus.Texts // list of string, from a JSON array
 )
 
 // Format is a way of storing a shard.
@@ -41,6 +36,7 @@ const (
 	ArrowStream               // the IPC stream format, which can be read from a pipe
 )
 
+// String returns "Parquet" or "Arrow".
 func (f Format) String() string {
 	if f == Parquet {
 		return "Parquet"
@@ -48,16 +44,4 @@ func (f Format) String() string {
 	return "Arrow"
 }
 
-const (
-	versionKey    = "corpus.format_version"
-	formatVersion = 1
-
-	translationStruct = "translation"
-)
-
-func checkVersion(stored string) error {
-	if version, err := strconv.Atoi(stored); err != nil || version > formatVersion {
-		return fmt.Errorf("the shard has format version %s, and this release reads up to %d; use a newer corpus", stored, formatVersion)
-	}
-	return nil
-}
+const translationStruct = "translation"

@@ -96,7 +96,7 @@ func (d *parquetDecoder) leaves() []leaf {
 	return leaves
 }
 
-func (d *parquetDecoder) version() (string, bool) { return d.file.Lookup(versionKey) }
+func (d *parquetDecoder) metadata(key string) (string, bool) { return d.file.Lookup(key) }
 
 func (d *parquetDecoder) parts() int { return len(d.bounds) - 1 }
 

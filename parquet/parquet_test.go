@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/corpus/corpus/internal/stored"
 	"github.com/corpus/corpus/internal/testkit"
 )
 
@@ -33,13 +34,20 @@ func TestEveryTypeComesBack(t *testing.T) {
 	}
 }
 
-func TestEmptyShardKeepsItsFields(t *testing.T) {
+func TestEmptyShardKeepsItsSchema(t *testing.T) {
 	for name, format := range formats {
 		layout := layoutOf(format, everyType())
+		layout.Metadata = map[string]string{"source": "moss"}
 		reader, err := Open(save(t, t.TempDir(), name, encode(t, layout)))
 		must(t, err)
-		if _, err := reader.Read(); err != io.EOF || !slices.Equal(reader.Fields(), layout.Fields) || !reader.Versioned() {
+		if source, _ := reader.Metadata("source"); source != "moss" {
+			t.Errorf("%s: the metadata came back as %q", name, source)
+		}
+		if _, err := reader.Read(); err != io.EOF || !slices.Equal(reader.Fields(), layout.Fields) {
 			t.Errorf("%s: fields %v, error %v", name, reader.Fields(), err)
+		}
+		if reader.Select(0) == nil || reader.SelectPart(0) == nil {
+			t.Errorf("%s: a selection after Read was accepted", name)
 		}
 		must(t, reader.Close())
 	}
@@ -71,8 +79,8 @@ func TestPartsCoverEveryRowOnce(t *testing.T) {
 		must(t, reader.Select(1))
 		for columns, err := reader.Read(); err != io.EOF; columns, err = reader.Read() {
 			must(t, err)
-			if first := string(columns[0].Cell(0)); reader.Row() != int64(next) || first != strconv.Itoa(next) {
-				t.Fatalf("part %d: row %d holds %s, want %d", part, reader.Row(), first, next)
+			if first := string(columns[0].Cell(0)); reader.RowsBefore() != int64(next) || first != strconv.Itoa(next) {
+				t.Fatalf("part %d: row %d holds %s, want %d", part, reader.RowsBefore(), first, next)
 			}
 			next += columns[0].Len()
 		}
@@ -104,7 +112,7 @@ func TestWriterRefusesWrongCells(t *testing.T) {
 func TestNewerVersionIsRefused(t *testing.T) {
 	for name, format := range formats {
 		content := encode(t, layoutOf(format, everyType()))
-		content = bytes.ReplaceAll(content, []byte(versionKey+"\x18\x011"), []byte(versionKey+"\x18\x012"))
+		content = bytes.ReplaceAll(content, []byte(stored.VersionKey+"\x18\x011"), []byte(stored.VersionKey+"\x18\x012"))
 		content = bytes.ReplaceAll(content, []byte("\x01\x00\x00\x001\x00"), []byte("\x01\x00\x00\x002\x00"))
 		if _, err := readAll(save(t, t.TempDir(), name, content)); err == nil || !strings.Contains(err.Error(), "format version 2") {
 			t.Errorf("%s: %v", name, err)

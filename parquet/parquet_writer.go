@@ -9,6 +9,7 @@ import (
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"github.com/corpus/corpus/internal/cells"
+	"github.com/corpus/corpus/internal/stored"
 )
 
 const (
@@ -66,7 +67,7 @@ type parquetEncoder struct {
 	texts  Column
 }
 
-func newParquetEncoder(out io.Writer, layout Layout, entries []stored) *parquetEncoder {
+func newParquetEncoder(out io.Writer, layout Layout, entries []schemaEntry) *parquetEncoder {
 	e := &parquetEncoder{}
 	root := &orderedGroup{Group: pq.Group{}}
 	for _, entry := range entries {
@@ -84,7 +85,7 @@ func newParquetEncoder(out io.Writer, layout Layout, entries []stored) *parquetE
 	}
 	options := []pq.WriterOption{
 		pq.NewSchema("schema", root),
-		pq.CreatedBy("corpus", strconv.Itoa(formatVersion)+".0.0", "parquet-go"),
+		pq.CreatedBy("corpus", strconv.Itoa(stored.Shard)+".0.0", "parquet-go"),
 		pq.Compression(codec()),
 		pq.DataPageVersion(1),
 		pq.DataPageStatistics(false),

@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/corpus/corpus/internal/stored"
 )
 
 // A batch ends at the first step that reaches either bound.
@@ -17,11 +19,14 @@ const (
 	stepRows   = 64
 )
 
-var errTruncated = errors.New("truncated")
+var (
+	errTruncated    = errors.New("truncated")
+	errSelectedLate = errors.New("columns and parts must be selected before the first Read")
+)
 
 type decoder interface {
 	leaves() []leaf
-	version() (string, bool)
+	metadata(key string) (string, bool)
 	parts() int
 	// start prepares to read the chosen leaves of one part, or of all for -1, and returns the number of rows before it.
 	start(part int, chosen []int) int64
@@ -42,6 +47,7 @@ type Reader struct {
 }
 
 // Open reads a shard's schema. The format is taken from the content, not from the name.
+// A shard from a release with a newer format is refused.
 func Open(path string) (*Reader, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -78,8 +84,8 @@ func (r *Reader) open() error {
 	}); err != nil {
 		return err
 	}
-	if version, ok := r.decoder.version(); ok {
-		if err := checkVersion(version); err != nil {
+	if version, ok := r.Metadata(stored.VersionKey); ok {
+		if err := stored.CheckText(version, stored.Shard); err != nil {
 			return fmt.Errorf("%s: %w", r.file.Name(), err)
 		}
 	}
@@ -140,17 +146,18 @@ func (e unsupportedError) Error() string { return string(e) }
 // Fields returns all the shard's columns.
 func (r *Reader) Fields() []Field { return slices.Clone(r.fields) }
 
-// Versioned reports whether the shard carries a format version, as those from a Writer do.
-func (r *Reader) Versioned() bool {
-	_, ok := r.decoder.version()
-	return ok
-}
+// Metadata returns a value that is stored with the schema, as those of [Layout] are.
+// A shard from a [Writer] has its format's version under "corpus.format_version".
+func (r *Reader) Metadata(key string) (value string, found bool) { return r.decoder.metadata(key) }
 
 // Parts returns the number of parts that separate Readers can read at once: runs of Parquet row groups, or 1.
 func (r *Reader) Parts() int { return r.decoder.parts() }
 
 // Select limits reading to some columns, given by their places in Fields. It must come before the first Read.
 func (r *Reader) Select(columns ...int) error {
+	if r.columns != nil {
+		return errSelectedLate
+	}
 	for i, column := range columns {
 		if column < 0 || column >= len(r.fields) || slices.Contains(columns[:i], column) {
 			return fmt.Errorf("%s: column %d is repeated, or not one of its %d", r.file.Name(), column, len(r.fields))
@@ -162,6 +169,9 @@ func (r *Reader) Select(columns ...int) error {
 
 // SelectPart limits reading to one part, counted from 0. It must come before the first Read.
 func (r *Reader) SelectPart(part int) error {
+	if r.columns != nil {
+		return errSelectedLate
+	}
 	if part < 0 || part >= r.Parts() {
 		return fmt.Errorf("%s: there is no part %d of %d", r.file.Name(), part, r.Parts())
 	}
@@ -206,8 +216,8 @@ func (r *Reader) fill() error {
 	return nil
 }
 
-// Row returns the number of rows that the file has before the batch last read.
-func (r *Reader) Row() int64 { return r.row }
+// RowsBefore returns the number of rows that the file has before the batch last read.
+func (r *Reader) RowsBefore() int64 { return r.row }
 
 // Close closes the file.
 func (r *Reader) Close() error { return r.file.Close() }

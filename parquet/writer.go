@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/corpus/corpus/internal/stored"
 )
 
 // Layout describes a shard to be written.
@@ -19,14 +21,14 @@ type Layout struct {
 	Metadata map[string]string
 }
 
-// stored is a top-level entry of a shard's schema: one field, or the translation struct.
-type stored struct {
+// schemaEntry is a top-level entry of a shard's schema: one field, or the translation struct.
+type schemaEntry struct {
 	name    string
 	field   int
 	members []int
 }
 
-func (l Layout) entries() ([]stored, error) {
+func (l Layout) entries() ([]schemaEntry, error) {
 	var members []int
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(l.Translation))) {
 		i := slices.IndexFunc(l.Fields, func(field Field) bool { return field.Name == name })
@@ -35,15 +37,15 @@ func (l Layout) entries() ([]stored, error) {
 		}
 		members = append(members, i)
 	}
-	var entries []stored
+	var entries []schemaEntry
 	taken := map[string]bool{}
 	for i, field := range l.Fields {
-		entry := stored{name: field.Name, field: i}
+		entry := schemaEntry{name: field.Name, field: i}
 		if slices.Contains(members, i) {
 			if i != slices.Min(members) {
 				continue
 			}
-			entry = stored{name: translationStruct, members: members}
+			entry = schemaEntry{name: translationStruct, members: members}
 		}
 		if taken[entry.name] {
 			return nil, fmt.Errorf("two columns are named %q", entry.name)
@@ -57,7 +59,7 @@ func (l Layout) entries() ([]stored, error) {
 func (l Layout) metadata() map[string]string {
 	metadata := map[string]string{}
 	maps.Copy(metadata, l.Metadata)
-	metadata[versionKey] = strconv.Itoa(formatVersion)
+	metadata[stored.VersionKey] = strconv.Itoa(stored.Shard)
 	return metadata
 }
 
@@ -74,6 +76,9 @@ type Writer struct {
 
 // NewWriter starts a shard on out.
 func NewWriter(out io.Writer, layout Layout) (*Writer, error) {
+	if layout.Format > ArrowStream {
+		return nil, fmt.Errorf("there is no format %d", layout.Format)
+	}
 	entries, err := layout.entries()
 	if err != nil {
 		return nil, err

@@ -4,26 +4,26 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus"
 )
 
-// Column is a run of cells in one byte buffer with offsets, as Arrow lays strings out.
-type Column = table.Column
+// Column is a run of cells in one byte buffer with offsets, as Arrow lays strings out. [corpus.Column] has its methods.
+type Column = corpus.Column
 
 // Field names a column and gives its type.
-type Field = table.Field
+type Field = corpus.Field
 
 // Type says how a column's cells are to be read. Every cell is stored as UTF-8 text, and typed formats convert at their edge.
-type Type = table.Type
+type Type = corpus.Type
 
 // The column types.
 const (
-	Text  = table.Text
-	Int   = table.Int   // a decimal integer of 64 bits
-	Float = table.Float // as strconv.AppendFloat writes it with format 'g' and precision -1
-	Bool  = table.Bool  // true or false
-	Ints  = table.Ints  // decimal integers separated by single spaces
-	Texts = table.Texts // a JSON array of strings
+	Text  = corpus.Text
+	Int   = corpus.Int   // a decimal integer of 64 bits
+	Float = corpus.Float // as strconv.AppendFloat writes it with format 'g' and precision -1
+	Bool  = corpus.Bool  // true or false
+	Ints  = corpus.Ints  // decimal integers separated by single spaces
+	Texts = corpus.Texts // a JSON array of strings
 )
 
 // Train is the split that stages learn from, and that rows belong to by default.

@@ -7,7 +7,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/corpus/corpus/internal/store"
-	"github.com/corpus/corpus/internal/table"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
@@ -97,7 +96,7 @@ func unite(fields, more []Field) []Field {
 	fields = slices.Clone(fields)
 	for _, field := range more {
 		if i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == field.Name }); i >= 0 {
-			fields[i].Type = table.Widen(fields[i].Type, field.Type)
+			fields[i].Type = fields[i].Type.Widen(field.Type)
 		} else {
 			fields = append(fields, field)
 		}

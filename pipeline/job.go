@@ -89,7 +89,7 @@ func (j *Job) Copy(w io.Writer, pieces []*Piece, name string) error {
 }
 
 // Model returns, during a writer's Finish, what an earlier stage's Fit wrote. It is nil if the stage learnt nothing.
-func (j *Job) Model(earlier Earlier) ([]byte, error) {
+func (j *Job) Model(earlier EarlierStage) ([]byte, error) {
 	if earlier.stage.model == nil {
 		return nil, nil
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// Option describes one option of a component, for help and flags.
-type Option struct {
+// OptionDoc describes one option of a component, for help and flags.
+type OptionDoc struct {
 	Name, Help string
 	// Type is in words, such as "list of integer".
 	Type string
@@ -22,10 +22,10 @@ type Option struct {
 }
 
 // Options lists the component's options, with the engine's own last.
-func (s Spec) Options() []Option {
-	var options []Option
+func (s Spec) Options() []OptionDoc {
+	var options []OptionDoc
 	for _, field := range s.optionFields() {
-		options = append(options, Option{Name: field.name, Help: field.tag.Get("help"), Type: describeType(field.value.Type()),
+		options = append(options, OptionDoc{Name: field.name, Help: field.tag.Get("help"), Type: describeType(field.value.Type()),
 			Default: describeValue(field.value), Required: field.required(), Choices: choicesOf(field.tag)})
 	}
 	return options

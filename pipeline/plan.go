@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"slices"
@@ -25,6 +24,9 @@ var errStop = errors.New("the next step is another process's")
 func (f *File) Plan(ctx context.Context, options Options) (tasks int, record *Record, err error) {
 	if err := f.checkSpreadable(); err != nil {
 		return 0, nil, err
+	}
+	if first := plan.RehearsalOf(ctx); first != nil {
+		return 0, nil, f.rehearse(ctx, options, first)
 	}
 	r, err := f.open(ctx, options)
 	if err != nil {
@@ -50,23 +52,20 @@ func (f *File) Plan(ctx context.Context, options Options) (tasks int, record *Re
 	return 0, record, cmp.Or(err, p.save())
 }
 
-// FirstPlan returns, as JSON, the plan with which [File.Plan] begins a run. It reads no data and writes nothing.
-func (f *File) FirstPlan(options Options) ([]byte, error) {
-	if err := f.checkSpreadable(); err != nil {
-		return nil, err
-	}
+// rehearse fills in the plan with which a run would begin. It reads no data and writes nothing.
+func (f *File) rehearse(ctx context.Context, options Options, first *plan.Plan) (err error) {
 	r := f.newRun(options)
-	var err error
 	if r.workdir, err = store.Inspect(f.Workdir()); err != nil {
-		return nil, err
+		return err
 	}
-	w := &firstStepWalk{spread{Plan: r.newPlan()}}
-	first := &flowRun{run: r, flow: f.flows[0], executor: w}
-	w.begin(first)
-	if err := first.scan(context.Background()); !errors.Is(err, errStop) {
-		return nil, err
+	*first = *r.newPlan()
+	w := &firstStepWalk{spread{Plan: first}}
+	flowRun := &flowRun{run: r, flow: f.flows[0], executor: w}
+	w.begin(flowRun)
+	if err := flowRun.scan(ctx); !errors.Is(err, errStop) {
+		return err
 	}
-	return json.Marshal(w.Plan)
+	return nil
 }
 
 // firstStepWalk stops at a run's first step, none of which an earlier run can have done.

@@ -8,20 +8,20 @@ import (
 	"slices"
 )
 
-// Sample is a few rows at one point of a flow.
-type Sample struct {
+// Snapshot is a few rows at one point of a flow.
+type Snapshot struct {
 	Flow int
 	Kind Kind
 	Name string
-	// Note says how the sample differs from what a run would give, or why there is none.
+	// Note says how the snapshot differs from what a run would give, or why there is none.
 	Note string
-	Rows []SampleRow
+	Rows []SnapshotRow
 	// Rejected counts the rows lost here among those that the preview reads, by reason.
 	Rejected map[string]int64
 }
 
-// SampleRow is one row of a [Sample]. Null cells are left out.
-type SampleRow struct {
+// SnapshotRow is one row of a [Snapshot]. Null cells are left out.
+type SnapshotRow struct {
 	ID    int64
 	Cells []Cell
 }
@@ -32,27 +32,27 @@ const previewRows = 4 * batchRows
 var errEnough = errors.New("enough rows for a preview")
 
 // Preview takes each reader's first rows through the stages, in memory, and returns up to rows of them after each. It writes nothing.
-func (f *File) Preview(ctx context.Context, rows int, options Options) ([]Sample, error) {
-	var samples []Sample
+func (f *File) Preview(ctx context.Context, rows int, options Options) ([]Snapshot, error) {
+	var snapshots []Snapshot
 	for _, flow := range f.flows {
 		p := &preview{flow: flow, options: options.withDefaults(), shown: rows, worker: <-newCrew(1)}
 		if flow.isDeferred() && (flow.decode(&paths{folder: f.folder}).Err() != nil || flow.isDeferred() || flow.build().Err() != nil) {
-			p.samples = []Sample{{Flow: flow.number, Note: "This flow reads a stream, or what an earlier flow has yet to write."}}
+			p.snapshots = []Snapshot{{Flow: flow.number, Note: "This flow reads a stream, or what an earlier flow has yet to write."}}
 		} else if err := p.run(ctx); err != nil {
-			return append(samples, p.samples...), err
+			return append(snapshots, p.snapshots...), err
 		}
-		flow.ran, samples = true, append(samples, p.samples...)
+		flow.ran, snapshots = true, append(snapshots, p.snapshots...)
 	}
-	return samples, nil
+	return snapshots, nil
 }
 
 type preview struct {
-	flow    *flow
-	options Options
-	shown   int
-	worker  *worker
-	batch   Batch
-	samples []Sample
+	flow      *flow
+	options   Options
+	shown     int
+	worker    *worker
+	batch     Batch
+	snapshots []Snapshot
 }
 
 func (p *preview) run(ctx context.Context) (err error) {
@@ -93,7 +93,7 @@ func (p *preview) run(ctx context.Context) (err error) {
 			return err
 		}
 		if op.last {
-			p.sample(op.owner, &p.batch, p.shown, stats, note)
+			p.snapshot(op.owner, &p.batch, p.shown, stats, note)
 		}
 		if op.conforms {
 			stats, note = Stats{}, ""
@@ -137,7 +137,7 @@ func (p *preview) read(ctx context.Context, reader *component) error {
 		read.conform(reader.after.fields)
 	}
 	p.batch.sourceNames = append(p.batch.sourceNames, parts[0].Source)
-	p.sample(reader, &read, shown, stats, "")
+	p.snapshot(reader, &read, shown, stats, "")
 	return nil
 }
 
@@ -159,16 +159,16 @@ func (p *preview) learn(ctx context.Context, learn Learn) (Map, error) {
 	return learn.Load(model.Bytes())
 }
 
-func (p *preview) sample(c *component, b *Batch, rows int, stats Stats, note string) {
-	sample := Sample{Flow: p.flow.number, Kind: c.spec.Kind, Name: c.spec.Name, Note: note, Rejected: stats.Rejected}
+func (p *preview) snapshot(c *component, b *Batch, rows int, stats Stats, note string) {
+	snapshot := Snapshot{Flow: p.flow.number, Kind: c.spec.Kind, Name: c.spec.Name, Note: note, Rejected: stats.Rejected}
 	for row := range min(rows, b.Len()) {
-		shown := SampleRow{ID: b.ids[row]}
+		shown := SnapshotRow{ID: b.ids[row]}
 		for _, column := range b.columns {
 			if !column.IsNull(row) {
 				shown.Cells = append(shown.Cells, Cell{column.Name, slices.Clone(column.Cell(row))})
 			}
 		}
-		sample.Rows = append(sample.Rows, shown)
+		snapshot.Rows = append(snapshot.Rows, shown)
 	}
-	p.samples = append(p.samples, sample)
+	p.snapshots = append(p.snapshots, snapshot)
 }

@@ -5,15 +5,13 @@ import (
 	"fmt"
 
 	"github.com/segmentio/asm/utf8"
-
-	"github.com/corpus/corpus/internal/table"
 )
 
 // Reader is a source of rows.
 //
-// Its build function declares the columns with [Setup.Add], or calls [Setup.Unknown] if only reading can tell.
+// Its build function declares the columns with [Setup.Add], or calls [Setup.UnknownColumns] if only reading can tell.
 // An error from building means that the pipeline is wrong. So a reader that peeks at its data and finds it
-// damaged calls Unknown, and lets Parts or Read fail the run.
+// damaged calls UnknownColumns, and lets Parts or Read fail the run.
 type Reader struct {
 	// Parts cuts the source into pieces that tasks can read independently, in row order.
 	// The cuts must follow the data and the options alone.
@@ -62,14 +60,14 @@ const (
 	reasonTooLarge    = "too_large"
 )
 
-// MaxCell returns the most bytes in one line or cell. A reader must not hold a longer one in memory: see TooLarge.
+// MaxCell returns the most bytes in one line or cell. A reader must not hold a longer one in memory: see RejectTooLarge.
 func (r *Rows) MaxCell() int { return r.limit }
 
 // Column returns the number by which Set knows a column, and may be called at any time. Types given for one name are widened.
 func (r *Rows) Column(name string, columnType Type) int {
 	for i := range r.fields {
 		if r.fields[i].Name == name {
-			r.fields[i].Type = table.Widen(r.fields[i].Type, columnType)
+			r.fields[i].Type = r.fields[i].Type.Widen(columnType)
 			return i
 		}
 	}
@@ -109,7 +107,7 @@ func (r *Rows) End(line int64) error {
 			continue
 		}
 		if cell := column.Cell(row); len(cell) > r.limit {
-			return r.TooLarge(line, cell)
+			return r.RejectTooLarge(line, cell)
 		} else if !utf8.Valid(cell) {
 			return r.invalid(line, column.Name)
 		}
@@ -140,8 +138,8 @@ func (r *Rows) Reject(line int64, reason string, raw []byte) error {
 	return r.next()
 }
 
-// TooLarge rejects the current row as being past MaxCell, keeping only the beginning of its text.
-func (r *Rows) TooLarge(line int64, beginning []byte) error {
+// RejectTooLarge rejects the current row as being past MaxCell, keeping only the beginning of its text.
+func (r *Rows) RejectTooLarge(line int64, beginning []byte) error {
 	const excerptLength = 200
 	excerpt := []byte(string([]rune(string(beginning[:min(len(beginning), excerptLength)]))))
 	for _, column := range r.batch.columns {

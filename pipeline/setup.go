@@ -7,14 +7,15 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
 // Finding is one fault or remark, at a line and column of a file.
-type Finding = yamlfile.Finding
+type Finding = corpus.Finding
 
 // Findings is the error for a wrong pipeline: all that is wrong with it, or with a file that it names.
-type Findings = yamlfile.Findings
+type Findings = corpus.Findings
 
 // Setup is what a component may ask and declare while it is being built.
 type Setup struct {
@@ -73,8 +74,8 @@ func checkColumnName(name string) error {
 	return nil
 }
 
-// Unknown declares that a reader's columns show only when it reads.
-func (s *Setup) Unknown() { s.schema.incomplete = true }
+// UnknownColumns declares that a reader's columns show only when it reads.
+func (s *Setup) UnknownColumns() { s.schema.incomplete = true }
 
 // Require checks that a column exists, for an option that names one without being of type [Columns] or [ColumnName].
 func (s *Setup) Require(option, column string) {
@@ -107,8 +108,8 @@ func (s *Setup) Folder() string {
 	return (&paths{}).resolve(expansion{text: filepath.Dir(s.component.file)})
 }
 
-// Earlier is a stage that comes before a component in its flow.
-type Earlier struct {
+// EarlierStage is a stage that comes before a component in its flow.
+type EarlierStage struct {
 	// Options is the stage's options struct, as decoded.
 	Options any
 
@@ -117,11 +118,11 @@ type Earlier struct {
 
 // Earlier returns the flow's earlier stages of one name, in order, for a writer that must describe
 // what they did. They become part of its cache key. [Job.Model] gives what they learnt.
-func (s *Setup) Earlier(name string) []Earlier {
-	var stages []Earlier
+func (s *Setup) Earlier(name string) []EarlierStage {
+	var stages []EarlierStage
 	for _, stage := range s.earlier {
 		if stage.spec.Name == name {
-			stages, s.component.consults = append(stages, Earlier{stage.options.Interface(), stage}), append(s.component.consults, stage)
+			stages, s.component.consults = append(stages, EarlierStage{stage.options.Interface(), stage}), append(s.component.consults, stage)
 		}
 	}
 	return stages
@@ -147,19 +148,3 @@ func (s *Setup) Random() Random {
 	s.DependsOn(fmt.Sprint("seed ", s.seed, " ", s.component.occurrence))
 	return Random{xxh3.HashStringSeed(fmt.Sprint(s.component.spec.Name, " ", s.component.occurrence), s.seed)}
 }
-
-// Random gives random bits as a pure function of the seed, the component and an argument, so that no result depends on
-// which worker got a row. For a stream of numbers, seed a rand.PCG with them.
-type Random struct{ key uint64 }
-
-// Of returns the bits for a number, usually a row's id. No two numbers get the same.
-func (r Random) Of(n int64) uint64 {
-	// SplitMix64's increment and finaliser.
-	x := r.key + uint64(n)*0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
-
-// OfText returns the bits for a text.
-func (r Random) OfText(text []byte) uint64 { return xxh3.HashSeed(text, r.key) }

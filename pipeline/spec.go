@@ -84,14 +84,6 @@ func newSpec[O, C any](kind Kind, doc Doc, defaults O, build func(O, *Setup) (C,
 // Catalogue is the components that a pipeline file may name. Append to one to extend it.
 type Catalogue []Spec
 
-// Section returns the specs as a catalogue, under one heading.
-func Section(heading string, specs ...Spec) Catalogue {
-	for i := range specs {
-		specs[i].Section = heading
-	}
-	return specs
-}
-
 // Find returns a component by kind and name. Of two with one name, the later wins.
 func (c Catalogue) Find(kind Kind, name string) (Spec, bool) {
 	for _, spec := range slices.Backward(c) {

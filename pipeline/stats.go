@@ -15,7 +15,7 @@ type Stats struct {
 }
 
 // TotalRejected returns the number of rows rejected for any reason.
-func (s *Stats) TotalRejected() int64 {
+func (s Stats) TotalRejected() int64 {
 	var total int64
 	for _, n := range s.Rejected {
 		total += n

@@ -63,10 +63,10 @@ func TestTextFormatsAsWritten(t *testing.T) {
 
 func TestForeignShardsKeepTheirIDsAndTakeSplitsFromNames(t *testing.T) {
 	var shard bytes.Buffer
-	id := &parquet.Column{Field: parquet.Field{Name: "id"}}
+	id := &pipeline.Column{Field: pipeline.Field{Name: "id"}}
 	id.Append([]byte("doc-7"))
-	writer, err := parquet.NewWriter(&shard, parquet.Layout{Format: parquet.ArrowStream, Fields: []parquet.Field{id.Field}})
-	if err := errors.Join(err, writer.Write([]*parquet.Column{id}), writer.Close()); err != nil {
+	writer, err := parquet.NewWriter(&shard, parquet.Layout{Format: parquet.ArrowStream, Fields: []pipeline.Field{id.Field}})
+	if err := errors.Join(err, writer.Write([]*pipeline.Column{id}), writer.Close()); err != nil {
 		t.Fatal(err)
 	}
 	foreign := strings.ReplaceAll(shard.String(), "corpus.format", "others.format")

@@ -37,7 +37,7 @@ type huggingFaceExport struct {
 	// fields are id, the languages and the kept columns.
 	fields []pipeline.Field
 	// bpe is the stage whose codes become the tokenizer, or nil.
-	bpe        *pipeline.Earlier
+	bpe        *pipeline.EarlierStage
 	bpeOptions bpeOptions
 }
 

@@ -88,7 +88,7 @@ func (r recordReader) declare(files []shards.File, setup *pipeline.Setup) error 
 		fields, complete = records.Merge(fields, source.Fields...), complete && err == nil && source.Complete
 	}
 	if complete = complete && len(fields) > 0; !complete {
-		setup.Unknown()
+		setup.UnknownColumns()
 	}
 	fields = slices.DeleteFunc(fields, func(field pipeline.Field) bool { return field.Name == records.ID || field.Name == records.Split })
 	for _, name := range r.only {

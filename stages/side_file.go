@@ -23,7 +23,7 @@ func readSideFile(ctx context.Context, path pipeline.Input, wanted []string) (ro
 		call = pipeline.Call{Name: "text", Flags: map[string][]string{"files": {"line=" + string(path)}}}
 	}
 	read := 0
-	err = formatsSection().Read(ctx, call, func(batch *pipeline.Batch) error {
+	err = Catalogue().Read(ctx, call, func(batch *pipeline.Batch) error {
 		read += batch.Len()
 		for i := range batch.Len() {
 			var row []string

@@ -103,7 +103,7 @@ func (o textReaderOptions) read(files lines.Aligned, span lines.Span, rows *pipe
 		}
 		rows.Progress(readers[0].Fraction())
 		if tooLong != nil {
-			return rows.TooLarge(tooLong.Number(), tooLong.Line())
+			return rows.RejectTooLarge(tooLong.Number(), tooLong.Line())
 		}
 		return rows.End(readers[0].Number())
 	})

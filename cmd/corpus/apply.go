@@ -37,7 +37,7 @@ func learnCommand(catalogue pipeline.Catalogue) *cli.Command {
 		Action: chooseFrom("stage that learns")}
 	for _, spec := range catalogue {
 		_, hasTrainer := catalogue.Find(pipeline.KindTrainer, spec.Name)
-		switch saves := slices.ContainsFunc(spec.Options(), func(o pipeline.Option) bool { return o.Name == "save" }); {
+		switch saves := slices.ContainsFunc(spec.Options(), func(o pipeline.OptionDoc) bool { return o.Name == "save" }); {
 		case spec.Kind == pipeline.KindTrainer:
 			command.Subcommands = append(command.Subcommands, filterCommand(spec, catalogue.Learn))
 		case spec.Kind == pipeline.KindStage && saves && !hasTrainer:
@@ -49,12 +49,12 @@ func learnCommand(catalogue pipeline.Catalogue) *cli.Command {
 
 // filterCommand makes a command of a spec, with a flag for each option that makes sense outside a pipeline.
 func filterCommand(spec pipeline.Spec, run filter, without ...string) *cli.Command {
-	options := slices.DeleteFunc(spec.Options(), func(o pipeline.Option) bool { return slices.Contains(without, o.Name) })
-	for _, setting := range []pipeline.Option{
+	options := slices.DeleteFunc(spec.Options(), func(o pipeline.OptionDoc) bool { return slices.Contains(without, o.Name) })
+	for _, setting := range []pipeline.OptionDoc{
 		{Name: "seed", Type: "integer", Help: "The seed of all randomness."},
 		{Name: "max_cell", Type: "size", Help: "The most bytes in one line.", Default: "1MiB"},
 	} {
-		if !slices.ContainsFunc(options, func(o pipeline.Option) bool { return o.Name == setting.Name }) {
+		if !slices.ContainsFunc(options, func(o pipeline.OptionDoc) bool { return o.Name == setting.Name }) {
 			options = append(options, setting)
 		}
 	}
@@ -96,9 +96,9 @@ func runFilter(c *cli.Context, run filter, call pipeline.Call) error {
 	})
 }
 
-func flagName(option pipeline.Option) string { return strings.ReplaceAll(option.Name, "_", "-") }
+func flagName(option pipeline.OptionDoc) string { return strings.ReplaceAll(option.Name, "_", "-") }
 
-func flagsOf(option pipeline.Option) []cli.Flag {
+func flagsOf(option pipeline.OptionDoc) []cli.Flag {
 	// The help's first word in backticks is taken for the value's name.
 	name, help := flagName(option), strings.ReplaceAll(option.Help, "`", "'")
 	if option.Choices != nil {
@@ -114,7 +114,7 @@ func flagsOf(option pipeline.Option) []cli.Flag {
 	return []cli.Flag{&cli.BoolFlag{Name: name, Usage: help}}
 }
 
-func valuesOf(c *cli.Context, option pipeline.Option) []string {
+func valuesOf(c *cli.Context, option pipeline.OptionDoc) []string {
 	switch name := flagName(option); {
 	case option.Type == "boolean" && option.Default == "true" && c.IsSet("no-"+name):
 		return []string{strconv.FormatBool(!c.Bool("no-" + name))}

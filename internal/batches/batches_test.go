@@ -11,7 +11,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/ipc"
 
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus"
 )
 
 func must(t *testing.T, err error) {
@@ -21,7 +21,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func write(t *testing.T, layout Layout, columns []*table.Column, rowsForEachAdd int) ([]byte, Summary) {
+func write(t *testing.T, layout Layout, columns []*corpus.Column, rowsForEachAdd int) ([]byte, Summary) {
 	t.Helper()
 	var file bytes.Buffer
 	w, err := NewWriter(&file, layout)
@@ -42,9 +42,9 @@ func write(t *testing.T, layout Layout, columns []*table.Column, rowsForEachAdd 
 	return file.Bytes(), summary
 }
 
-func randomColumns(rows int) []*table.Column {
+func randomColumns(rows int) []*corpus.Column {
 	random := rand.New(rand.NewPCG(1, 2))
-	columns := []*table.Column{{}, {}}
+	columns := []*corpus.Column{{}, {}}
 	for range rows {
 		for _, column := range columns {
 			var tokens []string
@@ -135,9 +135,9 @@ func TestSortingSavesPadding(t *testing.T) {
 
 func TestFaultyIDs(t *testing.T) {
 	for cell, want := range map[string]string{"1 x": `"x" is not a whole number`, "4294967296": "32 bits"} {
-		column := new(table.Column)
+		column := new(corpus.Column)
 		column.Append([]byte(cell))
-		if _, err := new(Packer).Append(nil, 0, []*table.Column{column}, 0); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := new(Packer).Append(nil, 0, []*corpus.Column{column}, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", cell, err)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
-	"github.com/corpus/corpus/internal/table"
 )
 
 // A Packer stores rows in the form that a Writer takes: the row's id, the length
@@ -24,7 +24,7 @@ const (
 )
 
 // Append appends one row of columns of type Ints.
-func (p *Packer) Append(dst []byte, id int64, columns []*table.Column, row int) (_ []byte, err error) {
+func (p *Packer) Append(dst []byte, id int64, columns []*corpus.Column, row int) (_ []byte, err error) {
 	dst, p.tokens = binary.LittleEndian.AppendUint64(dst, uint64(id)), p.tokens[:0]
 	for _, column := range columns {
 		before := len(p.tokens)

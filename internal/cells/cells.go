@@ -7,7 +7,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus"
 )
 
 // Int reads a cell of type Int.
@@ -58,7 +58,7 @@ func AppendInts(dst []int64, cell []byte) ([]int64, error) {
 }
 
 // AppendTexts appends the strings in a cell of type Texts to dst, a cell for each.
-func AppendTexts(dst *table.Column, cell []byte) error {
+func AppendTexts(dst *corpus.Column, cell []byte) error {
 	if len(cell) == 0 {
 		return nil
 	}
@@ -84,29 +84,29 @@ func AppendTexts(dst *table.Column, cell []byte) error {
 }
 
 // Missing reports whether a cell has no value: it is null, or empty where a number or a truth value belongs.
-func Missing(column *table.Column, row int) bool {
+func Missing(column *corpus.Column, row int) bool {
 	switch column.Type {
-	case table.Int, table.Float, table.Bool:
+	case corpus.Int, corpus.Float, corpus.Bool:
 		return len(column.Cell(row)) == 0
 	}
 	return column.IsNull(row)
 }
 
 // AppendJSON appends a cell as a JSON value. JSON has no NaN or infinity, so those become null.
-func AppendJSON(dst []byte, kind table.Type, cell []byte) ([]byte, error) {
+func AppendJSON(dst []byte, kind corpus.Type, cell []byte) ([]byte, error) {
 	switch kind {
-	case table.Int:
+	case corpus.Int:
 		value, err := Int(cell)
 		return strconv.AppendInt(dst, value, 10), err
-	case table.Float:
+	case corpus.Float:
 		value, err := Float(cell)
 		return appendJSONFloat(dst, value), err
-	case table.Bool:
+	case corpus.Bool:
 		value, err := Bool(cell)
 		return strconv.AppendBool(dst, value), err
-	case table.Ints:
+	case corpus.Ints:
 		return appendJSONInts(dst, cell)
-	case table.Texts:
+	case corpus.Texts:
 		if len(cell) == 0 {
 			return append(dst, "[]"...), nil
 		}

@@ -7,20 +7,20 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus"
 )
 
 func TestAppendJSON(t *testing.T) {
 	for _, c := range []struct {
-		kind       table.Type
+		kind       corpus.Type
 		cell, want string
 	}{
-		{table.Text, "<é€> \"\\/\n\x01\u0085\u2028\u2029", `"<é€> \"\\/\n\u0001\u0085\u2028\u2029"`},
-		{table.Int, "+07", "7"}, {table.Int, "1.5", ""},
-		{table.Float, "3", "3.0"}, {table.Float, "1e+21", "1e+21"}, {table.Float, "NaN", "null"}, {table.Float, "x", ""},
-		{table.Bool, "false", "false"}, {table.Bool, "1", ""},
-		{table.Ints, "1 -2", "[1,-2]"}, {table.Ints, "", "[]"}, {table.Ints, "1 a", ""},
-		{table.Texts, `["a"]`, `["a"]`}, {table.Texts, "", "[]"}, {table.Texts, "a", ""},
+		{corpus.Text, "<é€> \"\\/\n\x01\u0085\u2028\u2029", `"<é€> \"\\/\n\u0001\u0085\u2028\u2029"`},
+		{corpus.Int, "+07", "7"}, {corpus.Int, "1.5", ""},
+		{corpus.Float, "3", "3.0"}, {corpus.Float, "1e+21", "1e+21"}, {corpus.Float, "NaN", "null"}, {corpus.Float, "x", ""},
+		{corpus.Bool, "false", "false"}, {corpus.Bool, "1", ""},
+		{corpus.Ints, "1 -2", "[1,-2]"}, {corpus.Ints, "", "[]"}, {corpus.Ints, "1 a", ""},
+		{corpus.Texts, `["a"]`, `["a"]`}, {corpus.Texts, "", "[]"}, {corpus.Texts, "a", ""},
 	} {
 		got, err := AppendJSON(nil, c.kind, []byte(c.cell))
 		if (err != nil) != (c.want == "") || err == nil && string(got) != c.want {

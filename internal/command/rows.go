@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
 	"github.com/corpus/corpus/internal/lines"
-	"github.com/corpus/corpus/internal/table"
 )
 
 // A RowError is a fault in the answer for one row.
@@ -22,7 +22,7 @@ func (e *RowError) Error() string { return e.Err.Error() }
 // Answer sends a line for each row of in, with tabs between its cells, and
 // appends the answers to out, as cells of each column's type. A row with
 // nothing to send gets nulls. It returns what [Program.Run] does.
-func (p Program) Answer(ctx context.Context, in, out []*table.Column) (complaints string, err error) {
+func (p Program) Answer(ctx context.Context, in, out []*corpus.Column) (complaints string, err error) {
 	input, sent := p.linesOf(in)
 	padTo := func(rows int) {
 		for _, column := range out {
@@ -47,7 +47,7 @@ func (p Program) Answer(ctx context.Context, in, out []*table.Column) (complaint
 }
 
 // linesOf returns the program's input, and the row of each line.
-func (p Program) linesOf(in []*table.Column) (input []byte, sent []int) {
+func (p Program) linesOf(in []*corpus.Column) (input []byte, sent []int) {
 	for row := range in[0].Len() {
 		start, allNull := len(input), true
 		for i, column := range in {
@@ -67,7 +67,7 @@ func (p Program) linesOf(in []*table.Column) (input []byte, sent []int) {
 	return input, sent
 }
 
-func appendFields(out []*table.Column, answer []byte) error {
+func appendFields(out []*corpus.Column, answer []byte) error {
 	if len(out) == 1 {
 		return appendTyped(out[0], answer)
 	}
@@ -84,19 +84,19 @@ func appendFields(out []*table.Column, answer []byte) error {
 	return nil
 }
 
-func appendTyped(column *table.Column, field []byte) (err error) {
+func appendTyped(column *corpus.Column, field []byte) (err error) {
 	value := bytes.TrimSpace(field)
 	switch {
-	case column.Type == table.Text:
+	case column.Type == corpus.Text:
 		column.Data = append(column.Data, field...)
 	case len(value) == 0:
 		column.AppendNull()
 		return nil
-	case column.Type == table.Int:
+	case column.Type == corpus.Int:
 		var n int64
 		n, err = cells.Int(value)
 		column.Data = strconv.AppendInt(column.Data, n, 10)
-	case column.Type == table.Float:
+	case column.Type == corpus.Float:
 		var x float64
 		x, err = cells.Float(value)
 		column.Data = strconv.AppendFloat(column.Data, x, 'g', -1, 64)

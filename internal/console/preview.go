@@ -12,8 +12,8 @@ import (
 )
 
 // Preview prints the rows after each reader and stage. A cell is shown only when it has changed.
-func Preview(w io.Writer, samples []pipeline.Sample) {
-	var previous pipeline.Sample
+func Preview(w io.Writer, samples []pipeline.Snapshot) {
+	var previous pipeline.Snapshot
 	for _, sample := range samples {
 		if sample.Flow != previous.Flow && samples[len(samples)-1].Flow > 1 {
 			fmt.Fprintf(w, "Flow %d\n", sample.Flow)
@@ -36,11 +36,11 @@ func Preview(w io.Writer, samples []pipeline.Sample) {
 	}
 }
 
-func printChanges(w io.Writer, rows, before []pipeline.SampleRow) (changed bool) {
+func printChanges(w io.Writer, rows, before []pipeline.SnapshotRow) (changed bool) {
 	const longestCell = 400
 	for _, row := range rows {
 		var old []pipeline.Cell
-		if i := slices.IndexFunc(before, func(r pipeline.SampleRow) bool { return r.ID == row.ID }); i >= 0 {
+		if i := slices.IndexFunc(before, func(r pipeline.SnapshotRow) bool { return r.ID == row.ID }); i >= 0 {
 			old = before[i].Cells
 		}
 		width := 0

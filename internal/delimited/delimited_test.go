@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records/recordstest"
-	"github.com/corpus/corpus/internal/table"
 	"github.com/corpus/corpus/internal/testkit"
 )
 
@@ -170,8 +170,8 @@ func TestSpansGiveTheRowsOfTheWholeFile(t *testing.T) {
 	}
 }
 
-func column(kind table.Type, cells ...string) *table.Column {
-	c := &table.Column{Field: table.Field{Type: kind}}
+func column(kind corpus.Type, cells ...string) *corpus.Column {
+	c := &corpus.Column{Field: corpus.Field{Type: kind}}
 	for _, cell := range cells {
 		c.Append([]byte(cell))
 	}
@@ -179,7 +179,7 @@ func column(kind table.Type, cells ...string) *table.Column {
 }
 
 func TestAppendTSVFlattensAndCounts(t *testing.T) {
-	got, replaced := AppendTSV(nil, []*table.Column{column(table.Text, "a\tb\n", ""), column(table.Text, "\r\u0085\u2028\u2029", `"`)})
+	got, replaced := AppendTSV(nil, []*corpus.Column{column(corpus.Text, "a\tb\n", ""), column(corpus.Text, "\r\u0085\u2028\u2029", `"`)})
 	if string(got) != "a b \t    \n\t\"\n" || replaced != 6 {
 		t.Errorf("%q, %d", got, replaced)
 	}
@@ -187,11 +187,11 @@ func TestAppendTSVFlattensAndCounts(t *testing.T) {
 
 func TestNoCellBecomesAFormula(t *testing.T) {
 	for _, cell := range []string{"=1+1", "+1", "-1", "@SUM(A1)", "\t1", "\r=1", " =1", "\u200b=1", "＝1", "'=1"} {
-		if got, guarded := AppendCSV(nil, []*table.Column{column(table.Text, cell)}, ','); string(got) != `"'`+cell+"\"\r\n" || guarded != 1 {
+		if got, guarded := AppendCSV(nil, []*corpus.Column{column(corpus.Text, cell)}, ','); string(got) != `"'`+cell+"\"\r\n" || guarded != 1 {
 			t.Errorf("%q became %q", cell, got)
 		}
 	}
-	got, _ := AppendCSV(nil, []*table.Column{column(table.Float, "-0.5", "-Inf", "=1"), column(table.Text, "'tis", `a;"=1"`, "")}, ';')
+	got, _ := AppendCSV(nil, []*corpus.Column{column(corpus.Float, "-0.5", "-Inf", "=1"), column(corpus.Text, "'tis", `a;"=1"`, "")}, ';')
 	if want := "-0.5;\"'tis\"\r\n\"'-Inf\";\"a;\"\"=1\"\"\"\r\n\"'=1\";\"\"\r\n"; string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -228,7 +228,7 @@ func FuzzWrittenCSVComesBack(f *testing.F) {
 	f.Add("=1", "'=\"a\",\n")
 	f.Add("'", " ")
 	f.Fuzz(func(t *testing.T, en, de string) {
-		content, _ := AppendCSV([]byte("n,en,de\n"), []*table.Column{column(table.Int, "1"), column(table.Text, en), column(table.Text, de)}, ',')
+		content, _ := AppendCSV([]byte("n,en,de\n"), []*corpus.Column{column(corpus.Int, "1"), column(corpus.Text, en), column(corpus.Text, de)}, ',')
 		log, err := read(t, string(content), Options{CSV: true, Separator: ',', Unguard: true}, 0)
 		if want := fmt.Sprintf(`2 n="1" en=%q de=%q`, strings.ReplaceAll(en, "\r\n", "\n"), strings.ReplaceAll(de, "\r\n", "\n")); err != nil || log.String() != want {
 			t.Fatalf("got %s, %v; want %s", log, err, want)

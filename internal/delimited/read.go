@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
-	"github.com/corpus/corpus/internal/table"
 )
 
 // Options is what the user says of a file.
@@ -42,7 +42,7 @@ type layout struct {
 func (t *layout) source(file lines.File) records.Source {
 	source := records.Source{Complete: true}
 	for _, cell := range t.order() {
-		source.Fields = append(source.Fields, table.Field{Name: t.names[cell]})
+		source.Fields = append(source.Fields, corpus.Field{Name: t.names[cell]})
 	}
 	spans := []lines.Span{lines.Whole} // In CSV a line may end inside a cell.
 	if !t.options.CSV {
@@ -87,7 +87,7 @@ func (t *layout) read(file lines.File, span lines.Span, sink records.Sink) error
 	defer source.Close()
 	cells, columns := t.order(), make([]int, len(t.names))
 	for _, cell := range cells {
-		columns[cell] = sink.Column(t.names[cell], table.Text)
+		columns[cell] = sink.Column(t.names[cell], corpus.Text)
 	}
 	if t.titles > 0 && span.Skip == 0 {
 		sink.Warn(fmt.Sprintf("%s: the header is on line %d, and the lines above it were passed over as a title", file.Path, t.headerLine), int64(t.titles))
@@ -108,7 +108,7 @@ func (t *layout) read(file lines.File, span lines.Span, sink records.Sink) error
 func (t *layout) deliver(row *record, cells, columns []int, sink records.Sink) error {
 	switch {
 	case row.tooLarge:
-		return sink.TooLarge(row.line, row.raw)
+		return sink.RejectTooLarge(row.line, row.raw)
 	case row.badQuotes:
 		sink.Warn("rows with text after a closing quote were rejected", 1)
 		return sink.Reject(row.line, "bad_quotes", row.raw)

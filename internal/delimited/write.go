@@ -7,23 +7,23 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
 	"github.com/corpus/corpus/internal/lines"
-	"github.com/corpus/corpus/internal/table"
 )
 
 // Header returns the names as one row.
-func Header(fields []table.Field) []*table.Column {
-	columns := make([]*table.Column, len(fields))
+func Header(fields []corpus.Field) []*corpus.Column {
+	columns := make([]*corpus.Column, len(fields))
 	for i, field := range fields {
-		columns[i] = &table.Column{}
+		columns[i] = &corpus.Column{}
 		columns[i].Append([]byte(field.Name))
 	}
 	return columns
 }
 
 // AppendTSV appends all the columns' rows, and counts the tabs and line breaks that became spaces. A null is an empty cell.
-func AppendTSV(dst []byte, columns []*table.Column) (out []byte, replaced int) {
+func AppendTSV(dst []byte, columns []*corpus.Column) (out []byte, replaced int) {
 	flat := true
 	for _, column := range columns {
 		flat = flat && lines.IsFlat(column.Data)
@@ -43,7 +43,7 @@ func AppendTSV(dst []byte, columns []*table.Column) (out []byte, replaced int) {
 	return dst, replaced
 }
 
-func rowsOf(columns []*table.Column) int {
+func rowsOf(columns []*corpus.Column) int {
 	if len(columns) == 0 {
 		return 0
 	}
@@ -51,7 +51,7 @@ func rowsOf(columns []*table.Column) int {
 }
 
 // AppendCSV appends all the columns' rows for a spreadsheet, and counts the cells that it kept from becoming formulas.
-func AppendCSV(dst []byte, columns []*table.Column, separator byte) (out []byte, guarded int) {
+func AppendCSV(dst []byte, columns []*corpus.Column, separator byte) (out []byte, guarded int) {
 	for row := range rowsOf(columns) {
 		for _, column := range columns {
 			cell := column.Cell(row)
@@ -76,8 +76,8 @@ func AppendCSV(dst []byte, columns []*table.Column, separator byte) (out []byte,
 	return dst, guarded
 }
 
-func isNumber(kind table.Type, cell []byte) bool {
-	if kind != table.Int && kind != table.Float || len(cell) == 0 {
+func isNumber(kind corpus.Type, cell []byte) bool {
+	if kind != corpus.Int && kind != corpus.Float || len(cell) == 0 {
 		return false
 	}
 	value, err := cells.Float(cell)

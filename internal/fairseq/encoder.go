@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/words"
 )
 
@@ -48,7 +48,7 @@ func NewEncoder(create func(name string) (io.Writer, error)) (e *Encoder, err er
 }
 
 // Write adds a sentence for each cell. As in fairseq, any white space separates tokens.
-func (e *Encoder) Write(column *table.Column) error {
+func (e *Encoder) Write(column *corpus.Column) error {
 	e.ids, e.lengths = e.ids[:0], e.lengths[:0]
 	fold := words.IndexOtherSpace(column.Data) >= 0
 	for row := range column.Len() {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/words"
 )
 
@@ -29,7 +29,7 @@ func encode(t *testing.T, lines ...string) Shard {
 	})
 	must(t, err)
 	for _, line := range lines {
-		var column table.Column
+		var column corpus.Column
 		column.Append([]byte(line))
 		must(t, e.Write(&column))
 	}
@@ -108,7 +108,7 @@ func TestParseDictionary(t *testing.T) {
 func TestEncodingDoesNotAllocate(t *testing.T) {
 	e, err := NewEncoder(func(string) (io.Writer, error) { return io.Discard, nil })
 	must(t, err)
-	var column table.Column
+	var column corpus.Column
 	column.Append([]byte("tea\tcup tea"))
 	if n := testing.AllocsPerRun(10, func() { must(t, e.Write(&column)) }); n != 0 {
 		t.Errorf("%v allocations for a batch", n)

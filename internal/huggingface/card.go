@@ -12,7 +12,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus"
 )
 
 // A Card describes a dataset with one configuration.
@@ -20,7 +20,7 @@ type Card struct {
 	// Languages are the fields of the translation column.
 	Languages []string
 	// Others are the columns that follow id and translation.
-	Others  []table.Field
+	Others  []corpus.Field
 	License string
 	Splits  []Split
 }
@@ -55,18 +55,18 @@ func (q quoted) MarshalYAML() (any, error) {
 
 type object = map[string]any
 
-func feature(field table.Field) object {
+func feature(field corpus.Field) object {
 	kind, element := "dtype", "string"
 	switch field.Type {
-	case table.Int:
+	case corpus.Int:
 		element = "int64"
-	case table.Float:
+	case corpus.Float:
 		element = "float64"
-	case table.Bool:
+	case corpus.Bool:
 		element = "bool"
-	case table.Ints:
+	case corpus.Ints:
 		kind, element = "sequence", "int64"
-	case table.Texts:
+	case corpus.Texts:
 		kind = "sequence"
 	}
 	return object{"name": quoted(field.Name), kind: element}
@@ -83,7 +83,7 @@ func (c Card) header() object {
 		}
 	}
 	features := []object{
-		feature(table.Field{Name: "id", Type: table.Int}),
+		feature(corpus.Field{Name: "id", Type: corpus.Int}),
 		{"name": "translation", "dtype": object{"translation": object{"languages": languages}}},
 	}
 	for _, field := range c.Others {

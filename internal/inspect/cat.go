@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
-	"github.com/corpus/corpus/internal/table"
 )
 
 var errEnough = errors.New("enough rows")
@@ -58,7 +58,7 @@ func appendTSV(dst []byte, row *records.Row, columns int) []byte {
 	return append(dst, '\n')
 }
 
-func appendJSON(dst []byte, row *records.Row, fields []table.Field) (_ []byte, err error) {
+func appendJSON(dst []byte, row *records.Row, fields []corpus.Field) (_ []byte, err error) {
 	dst = append(dst, '{')
 	for i, field := range fields {
 		if i > 0 {

@@ -9,12 +9,12 @@ import (
 	"os"
 	"slices"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/delimited"
 	"github.com/corpus/corpus/internal/jsonl"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
 	"github.com/corpus/corpus/internal/shards"
-	"github.com/corpus/corpus/internal/table"
 	"github.com/corpus/corpus/internal/tmx"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
@@ -56,7 +56,7 @@ func Find(paths []string) ([]shards.File, error) {
 	return all, nil
 }
 
-func open(path string, types []table.Field) (records.Source, error) {
+func open(path string, types []corpus.Field) (records.Source, error) {
 	switch file := (lines.File{Path: path}); {
 	case shards.HasFormat(path, "jsonl"):
 		return jsonl.Open(file, types)
@@ -69,8 +69,8 @@ func open(path string, types []table.Field) (records.Source, error) {
 }
 
 // fields returns the chosen columns that the beginnings of the files show.
-func (s Selection) fields() (fields []table.Field, _ error) {
-	var types []table.Field
+func (s Selection) fields() (fields []corpus.Field, _ error) {
+	var types []corpus.Field
 	for _, file := range s.Files {
 		if shards.HasFormat(file.Path, "jsonl") {
 			types = records.Merge(types, jsonl.Types(lines.File{Path: file.Path})...)
@@ -91,7 +91,7 @@ func (s Selection) fields() (fields []table.Field, _ error) {
 		if complete && len(fields) > 0 {
 			return nil, records.AsMismatch(fmt.Errorf("there is no column %q%s", name, yamlfile.Suggest(name, records.NamesOf(fields))))
 		}
-		fields = append(fields, table.Field{Name: name})
+		fields = append(fields, corpus.Field{Name: name})
 	}
 	return records.Pick(fields, s.Columns), nil
 }
@@ -107,7 +107,7 @@ type walker struct {
 }
 
 // walk numbers the row's columns as in fields, followed by any others.
-func (s Selection) walk(ctx context.Context, fields []table.Field, visit func(row *records.Row, split []byte) error) error {
+func (s Selection) walk(ctx context.Context, fields []corpus.Field, visit func(row *records.Row, split []byte) error) error {
 	w := &walker{ctx: ctx, splits: s.Splits, visit: visit, split: -1}
 	for _, field := range fields {
 		w.Column(field.Name, field.Type)
@@ -126,7 +126,7 @@ func (s Selection) walk(ctx context.Context, fields []table.Field, visit func(ro
 	return nil
 }
 
-func (w *walker) Column(name string, columnType table.Type) int {
+func (w *walker) Column(name string, columnType corpus.Type) int {
 	column := w.Row.Column(name, columnType)
 	if name == records.Split {
 		w.split = column
@@ -153,6 +153,6 @@ func (w *walker) Reject(line int64, reason string, _ []byte) error {
 	return fmt.Errorf("%s:%d: this row cannot be read (%s)", w.file.Path, line, reason)
 }
 
-func (w *walker) TooLarge(line int64, _ []byte) error { return w.Reject(line, "too_large", nil) }
-func (w *walker) MaxCell() int                        { return maxLine }
-func (w *walker) Warn(string, int64)                  {}
+func (w *walker) RejectTooLarge(line int64, _ []byte) error { return w.Reject(line, "too_large", nil) }
+func (w *walker) MaxCell() int                              { return maxLine }
+func (w *walker) Warn(string, int64)                        {}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
 	"github.com/corpus/corpus/internal/records"
-	"github.com/corpus/corpus/internal/table"
 	"github.com/corpus/corpus/internal/words"
 )
 
@@ -91,7 +91,7 @@ func (s *Split) grow(columns int) {
 	}
 }
 
-func (s *Split) finish(fields []table.Field) {
+func (s *Split) finish(fields []corpus.Field) {
 	s.grow(len(fields))
 	for i, c := range s.Columns {
 		c.Name, c.Type, c.Nulls, c.Distinct = fields[i].Name, fields[i].Type.String(), s.Rows-c.present, c.vocabulary.Len()
@@ -113,25 +113,25 @@ func (c *Column) measure(value float64) {
 type measurer struct {
 	folded []byte
 	ids    []uint32
-	texts  table.Column
+	texts  corpus.Column
 }
 
-func (m *measurer) add(c *Column, kind table.Type, cell []byte) (err error) {
+func (m *measurer) add(c *Column, kind corpus.Type, cell []byte) (err error) {
 	c.present++
 	tokens := 0
 	switch kind {
-	case table.Int, table.Float:
+	case corpus.Int, corpus.Float:
 		value, err := cells.Float(cell)
 		c.measure(value)
 		return err
-	case table.Bool:
+	case corpus.Bool:
 		if string(cell) == "true" {
 			c.measure(1)
 		} else {
 			c.measure(0)
 		}
 		return nil
-	case table.Texts:
+	case corpus.Texts:
 		m.texts.Reset()
 		err = cells.AppendTexts(&m.texts, cell)
 		for tokens = 0; tokens < m.texts.Len(); tokens++ {
@@ -141,7 +141,7 @@ func (m *measurer) add(c *Column, kind table.Type, cell []byte) (err error) {
 	default:
 		m.folded = words.FoldSpace(m.folded[:0], cell)
 		m.ids = c.vocabulary.InternLine(m.ids[:0], m.folded)
-		if tokens = len(m.ids); kind == table.Text {
+		if tokens = len(m.ids); kind == corpus.Text {
 			c.Characters += int64(utf8.RuneCount(cell))
 		}
 	}

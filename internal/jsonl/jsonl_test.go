@@ -10,10 +10,10 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
 	"github.com/corpus/corpus/internal/records/recordstest"
-	"github.com/corpus/corpus/internal/table"
 	"github.com/corpus/corpus/internal/testkit"
 )
 
@@ -96,8 +96,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 }
 
 func TestEncoder(t *testing.T) {
-	fields := []table.Field{{Name: "zh"}, {Name: "n", Type: table.Ints}, {Name: "en"}}
-	columns := []*table.Column{{Field: fields[0]}, {Field: fields[1]}, {Field: fields[2]}}
+	fields := []corpus.Field{{Name: "zh"}, {Name: "n", Type: corpus.Ints}, {Name: "en"}}
+	columns := []*corpus.Column{{Field: fields[0]}, {Field: fields[1]}, {Field: fields[2]}}
 	columns[0].Append([]byte("你\n<好>"))
 	columns[1].Append([]byte("1 2"))
 	columns[2].AppendNull()
@@ -133,7 +133,7 @@ func FuzzParserAgreesWithEncodingJSON(f *testing.F) {
 			}
 		}
 		for _, v := range p.values {
-			if v.kind == table.Texts && !v.emptyArray && json.Unmarshal(v.cell, new([]string)) != nil {
+			if v.kind == corpus.Texts && !v.emptyArray && json.Unmarshal(v.cell, new([]string)) != nil {
 				t.Fatalf("%s gave the list %s", line, v.cell)
 			}
 		}
@@ -149,13 +149,13 @@ func TestReadingAllocatesNothingForARow(t *testing.T) {
 }
 
 func BenchmarkRows(b *testing.B) {
-	columns := []*table.Column{{Field: table.Field{Name: "bo"}}, {Field: table.Field{Name: "en"}}}
+	columns := []*corpus.Column{{Field: corpus.Field{Name: "bo"}}, {Field: corpus.Field{Name: "en"}}}
 	for _, line := range testkit.Lines(b, testkit.Shared(b, "data/bo/parallel-noisy.tsv.gz")) {
 		bo, en, _ := strings.Cut(line, "\t")
 		columns[0].Append([]byte(bo))
 		columns[1].Append([]byte(en))
 	}
-	encoder := NewEncoder([]table.Field{columns[0].Field, columns[1].Field}, nil)
+	encoder := NewEncoder([]corpus.Field{columns[0].Field, columns[1].Field}, nil)
 	var content []byte
 	write := func() (err error) {
 		content = content[:0]

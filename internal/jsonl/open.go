@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
-	"github.com/corpus/corpus/internal/table"
 )
 
 const peekBytes = 256 << 10
 
 // Types returns the columns whose types a file's first rows show. It is for Open to report a file that cannot be read.
-func Types(file lines.File) (fields []table.Field) {
+func Types(file lines.File) (fields []corpus.Field) {
 	var r reader
 	_, _ = r.peek(file)
 	for _, column := range r.columns {
@@ -27,7 +27,7 @@ func Types(file lines.File) (fields []table.Field) {
 
 // Open finds the columns in the first rows of a file. A column that holds only nulls or empty arrays there
 // takes its type from types, those of the files read with it, so as not to widen their numbers to text.
-func Open(file lines.File, types []table.Field) (source records.Source, err error) {
+func Open(file lines.File, types []corpus.Field) (source records.Source, err error) {
 	var r reader
 	if source.Complete, err = r.peek(file); err != nil {
 		return records.Source{}, err

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
-	"github.com/corpus/corpus/internal/table"
 )
 
 const (
@@ -38,7 +38,7 @@ type key struct {
 type value struct {
 	key              *key
 	cell             []byte
-	kind             table.Type
+	kind             corpus.Type
 	null, emptyArray bool
 }
 
@@ -188,7 +188,7 @@ func (p *parser) array(depth int) (value, error) {
 		}
 		if p.scratch = p.scratch[:before]; quoted {
 			texts++
-		} else if element.kind == table.Int && ints == count {
+		} else if element.kind == corpus.Int && ints == count {
 			ints++
 			p.scratch = append(append(p.scratch, ' '), element.cell...)
 		}
@@ -196,11 +196,11 @@ func (p *parser) array(depth int) (value, error) {
 	whole = whole[:len(whole)-len(p.rest)]
 	switch count {
 	case 0:
-		return value{kind: table.Texts, emptyArray: true}, nil
+		return value{kind: corpus.Texts, emptyArray: true}, nil
 	case ints:
-		return value{kind: table.Ints, cell: p.scratch[start+1:]}, nil
+		return value{kind: corpus.Ints, cell: p.scratch[start+1:]}, nil
 	case texts:
-		return value{kind: table.Texts, cell: p.plainTexts(whole)}, nil
+		return value{kind: corpus.Texts, cell: p.plainTexts(whole)}, nil
 	}
 	return value{cell: whole}, nil
 }
@@ -232,7 +232,7 @@ func (p *parser) literal() (value, error) {
 	case "null":
 		result = value{null: true}
 	case "true", "false":
-		result.kind = table.Bool
+		result.kind = corpus.Bool
 	case "NaN", "Infinity", "-Infinity":
 		result = p.float(word)
 	default:
@@ -243,7 +243,7 @@ func (p *parser) literal() (value, error) {
 		if !whole {
 			result = p.float(word)
 		} else if _, err := strconv.ParseInt(string(word), 10, 64); err == nil {
-			result.kind = table.Int
+			result.kind = corpus.Int
 		}
 	}
 	p.rest = p.rest[length:]
@@ -257,7 +257,7 @@ func (p *parser) float(word []byte) value {
 	}
 	start := len(p.scratch)
 	p.scratch = strconv.AppendFloat(p.scratch, number, 'g', -1, 64)
-	return value{kind: table.Float, cell: p.scratch[start:]}
+	return value{kind: corpus.Float, cell: p.scratch[start:]}
 }
 
 func isNumber(word []byte) (whole, ok bool) {

@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
-	"github.com/corpus/corpus/internal/table"
 )
 
 type column struct {
-	table.Field
+	corpus.Field
 	typed  bool // false while it has held only nulls and empty arrays
 	listed bool // it has held an empty array
 	number int  // in the sink, or -1 before it is declared
@@ -33,7 +33,7 @@ func (r *reader) column(name string) *column {
 		if r.byName == nil {
 			r.byName = map[string]*column{}
 		}
-		r.byName[name] = &column{Field: table.Field{Name: name}, number: -1}
+		r.byName[name] = &column{Field: corpus.Field{Name: name}, number: -1}
 		r.columns = append(r.columns, r.byName[name])
 	}
 	return r.byName[name]
@@ -99,13 +99,13 @@ func (r *reader) parseRow(line []byte) error {
 func (c *column) learn(v *value) bool {
 	before := c.Type
 	switch {
-	case v.null, v.emptyArray && c.typed && c.Type == table.Ints:
+	case v.null, v.emptyArray && c.typed && c.Type == corpus.Ints:
 	case v.emptyArray && !c.typed:
-		c.Type, c.listed = table.Texts, true
-	case !c.typed && (!c.listed || v.kind == table.Ints):
+		c.Type, c.listed = corpus.Texts, true
+	case !c.typed && (!c.listed || v.kind == corpus.Ints):
 		c.Type, c.typed = v.kind, true
 	default:
-		c.Type, c.typed = table.Widen(c.Type, v.kind), true
+		c.Type, c.typed = c.Type.Widen(v.kind), true
 	}
 	return c.Type != before
 }
@@ -114,7 +114,7 @@ func (c *column) learn(v *value) bool {
 func content(line []byte) []byte { return cells.SkipSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) }
 
 // read delivers one span of a file. Known is what Open found, from which nulls and empty arrays take their types.
-func read(file lines.File, span lines.Span, known []table.Field, sink records.Sink) error {
+func read(file lines.File, span lines.Span, known []corpus.Field, sink records.Sink) error {
 	source, err := file.Open(span, sink.MaxCell())
 	if err != nil {
 		return err
@@ -138,7 +138,7 @@ func read(file lines.File, span lines.Span, known []table.Field, sink records.Si
 func (r *reader) deliver(source *lines.Reader, sink records.Sink) error {
 	line, number := source.Line(), source.Number()
 	if source.TooLong() {
-		return sink.TooLarge(number, line)
+		return sink.RejectTooLarge(number, line)
 	}
 	if line = content(line); len(line) == 0 {
 		return nil
@@ -162,7 +162,7 @@ func (r *reader) deliver(source *lines.Reader, sink records.Sink) error {
 		if column.learn(v) || column.number < 0 {
 			column.number = sink.Column(column.Name, column.Type)
 		}
-		if v.emptyArray && column.Type != table.Ints {
+		if v.emptyArray && column.Type != corpus.Ints {
 			v.cell = emptyArray
 		}
 		sink.Set(column.number, v.cell)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
-	"github.com/corpus/corpus/internal/table"
 )
 
 // Encoder writes rows that all have the same columns.
@@ -22,7 +22,7 @@ type member struct {
 }
 
 // NewEncoder writes each row's id and split, then the fields. Those named in translation come last, in an object of that name.
-func NewEncoder(fields []table.Field, translation []string) *Encoder {
+func NewEncoder(fields []corpus.Field, translation []string) *Encoder {
 	e := &Encoder{end: "}\n"}
 	add := func(before string, column int) {
 		e.members = append(e.members, member{append(cells.AppendQuoted([]byte(before), []byte(fields[column].Name)), ':'), column})
@@ -43,7 +43,7 @@ func NewEncoder(fields []table.Field, translation []string) *Encoder {
 }
 
 // AppendRow appends one row as a line.
-func (e *Encoder) AppendRow(dst []byte, id int64, split string, columns []*table.Column, row int) (_ []byte, err error) {
+func (e *Encoder) AppendRow(dst []byte, id int64, split string, columns []*corpus.Column, row int) (_ []byte, err error) {
 	dst = strconv.AppendInt(append(dst, `{"id":`...), id, 10)
 	dst = cells.AppendQuoted(append(dst, `,"split":`...), []byte(split))
 	for _, member := range e.members {

@@ -5,21 +5,21 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus"
 )
 
-// Sink takes rows: set each cell, then call End, Reject or TooLarge, and return any error from those at once.
+// Sink takes rows: set each cell, then call End, Reject or RejectTooLarge, and return any error from those at once.
 // A pipeline's Rows is one.
 type Sink interface {
 	// MaxCell returns the most bytes in one line or cell.
 	MaxCell() int
 	// Column returns the number by which Set knows a column. Types given for one name are widened.
-	Column(name string, columnType table.Type) int
+	Column(name string, columnType corpus.Type) int
 	// Set copies a cell into the current row. A cell that is never set is null.
 	Set(column int, cell []byte)
 	End(line int64) error
 	Reject(line int64, reason string, raw []byte) error
-	TooLarge(line int64, beginning []byte) error
+	RejectTooLarge(line int64, beginning []byte) error
 	Warn(message string, count int64)
 	Progress(fraction float64)
 }
@@ -60,7 +60,7 @@ func Names(stored []string) []string {
 
 // Source is a file whose beginning has been looked at.
 type Source struct {
-	Fields []table.Field
+	Fields []corpus.Field
 	// Complete says that the rest of the file can add no column and widen none.
 	Complete bool
 	// Parts deliver the rows in order. Each stands alone, and numbers its rows as in the whole file.
@@ -76,10 +76,10 @@ func AsMismatch(err error) error { return mismatch{err} }
 func IsMismatch(err error) bool { return errors.As(err, new(mismatch)) }
 
 // Merge adds more fields to some, widening those that both have.
-func Merge(some []table.Field, more ...table.Field) []table.Field {
+func Merge(some []corpus.Field, more ...corpus.Field) []corpus.Field {
 	for _, field := range more {
 		if i := Index(some, field.Name); i >= 0 {
-			some[i].Type = table.Widen(some[i].Type, field.Type)
+			some[i].Type = some[i].Type.Widen(field.Type)
 		} else {
 			some = append(some, field)
 		}
@@ -88,7 +88,7 @@ func Merge(some []table.Field, more ...table.Field) []table.Field {
 }
 
 // Index returns the place of the field with a name, or -1.
-func Index(fields []table.Field, name string) int {
+func Index(fields []corpus.Field, name string) int {
 	for i := range fields {
 		if fields[i].Name == name {
 			return i
@@ -98,7 +98,7 @@ func Index(fields []table.Field, name string) int {
 }
 
 // NamesOf returns the fields' names.
-func NamesOf(fields []table.Field) []string {
+func NamesOf(fields []corpus.Field) []string {
 	names := make([]string, len(fields))
 	for i, field := range fields {
 		names[i] = field.Name
@@ -107,11 +107,11 @@ func NamesOf(fields []table.Field) []string {
 }
 
 // Pick returns the named fields that exist, in the order named, or all if none is named.
-func Pick(fields []table.Field, names []string) []table.Field {
+func Pick(fields []corpus.Field, names []string) []corpus.Field {
 	if len(names) == 0 {
 		return fields
 	}
-	var picked []table.Field
+	var picked []corpus.Field
 	for _, name := range names {
 		if i := Index(fields, name); i >= 0 {
 			picked = Merge(picked, fields[i])

@@ -1,17 +1,17 @@
 package records
 
-import "github.com/corpus/corpus/internal/table"
+import "github.com/corpus/corpus"
 
 // Row is the part of a Sink that holds the current row. Embed it, and call Clear when a row ends.
 type Row struct {
-	Fields []table.Field
+	Fields []corpus.Field
 	cells  [][]byte
 	set    []bool
 }
 
 // Column implements Sink.
-func (r *Row) Column(name string, columnType table.Type) int {
-	if r.Fields = Merge(r.Fields, table.Field{Name: name, Type: columnType}); len(r.Fields) > len(r.cells) {
+func (r *Row) Column(name string, columnType corpus.Type) int {
+	if r.Fields = Merge(r.Fields, corpus.Field{Name: name, Type: columnType}); len(r.Fields) > len(r.cells) {
 		r.cells, r.set = append(r.cells, nil), append(r.set, false)
 	}
 	return Index(r.Fields, name)

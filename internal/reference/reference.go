@@ -114,7 +114,7 @@ func example(spec pipeline.Spec) string {
 	return "- " + spec.Name + ": " + spec.Example
 }
 
-func typeOf(option pipeline.Option, format string) string {
+func typeOf(option pipeline.OptionDoc, format string) string {
 	if option.Choices == nil {
 		return option.Type
 	}

@@ -7,17 +7,19 @@ import (
 	"io"
 	"slices"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/records"
-	"github.com/corpus/corpus/internal/table"
+	"github.com/corpus/corpus/internal/stored"
 	"github.com/corpus/corpus/parquet"
 )
 
 // fieldsOf names a shard's columns as a pipeline knows them.
-func fieldsOf(reader *parquet.Reader) []table.Field {
+func fieldsOf(reader *parquet.Reader) []corpus.Field {
 	fields := reader.Fields()
-	stored := records.NamesOf(fields)
-	for i, name := range records.Names(stored) {
-		if stored[i] != records.ID || !reader.Versioned() {
+	_, isOurs := reader.Metadata(stored.VersionKey)
+	names := records.NamesOf(fields)
+	for i, name := range records.Names(names) {
+		if names[i] != records.ID || !isOurs {
 			fields[i].Name = name
 		}
 	}
@@ -63,13 +65,13 @@ func read(path string, part int, only []string, sink records.Sink) error {
 		} else if err != nil {
 			return err
 		}
-		if err := deliver(columns, numbers, reader.Row(), sink); err != nil {
+		if err := deliver(columns, numbers, reader.RowsBefore(), sink); err != nil {
 			return err
 		}
 	}
 }
 
-func deliver(columns []*table.Column, numbers []int, rowsBefore int64, sink records.Sink) error {
+func deliver(columns []*corpus.Column, numbers []int, rowsBefore int64, sink records.Sink) error {
 	for row := range columns[0].Len() {
 		for i, column := range columns {
 			if !column.IsNull(row) {

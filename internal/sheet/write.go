@@ -4,15 +4,15 @@ import (
 	"io"
 	"strings"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/delimited"
-	"github.com/corpus/corpus/internal/table"
 )
 
 // WriteCSV writes rows of equal length so that a spreadsheet reads them as UTF-8 and none as a formula.
 func WriteCSV(w io.Writer, rows [][]string) error {
-	columns := make([]*table.Column, len(rows[0]))
+	columns := make([]*corpus.Column, len(rows[0]))
 	for i := range columns {
-		columns[i] = &table.Column{}
+		columns[i] = &corpus.Column{}
 		for _, row := range rows {
 			columns[i].Append([]byte(row[i]))
 		}

@@ -3,7 +3,6 @@ package slurm
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -34,7 +33,7 @@ func (r Run) Start(ctx context.Context) error {
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return errors.New("sbatch is not on the PATH, so this machine cannot submit jobs to Slurm")
 	}
-	wanted, err := r.firstPlan()
+	wanted, err := r.firstPlan(ctx)
 	if err != nil {
 		return err
 	}
@@ -84,7 +83,7 @@ func (r Run) Merge(ctx context.Context) (*pipeline.Record, error) {
 		return nil, err
 	}
 	// Planning would start again from a changed file, which may be a half-finished edit that nobody has asked to run.
-	wanted, err := r.firstPlan()
+	wanted, err := r.firstPlan(ctx)
 	if err := cmp.Or(err, current.Continue(wanted.Call)); err != nil {
 		return nil, err
 	}
@@ -121,17 +120,14 @@ func (r Run) submit(ctx context.Context) error {
 	return nil
 }
 
-func (r Run) firstPlan() (first plan.Plan, err error) {
-	encoded, err := r.File.FirstPlan(r.Options)
-	if err == nil {
-		err = json.Unmarshal(encoded, &first)
-	}
+func (r Run) firstPlan(ctx context.Context) (first plan.Plan, err error) {
+	_, _, err = r.File.Plan(plan.WithRehearsal(ctx, &first), r.Options)
 	return first, err
 }
 
 // DryRun prints the commands with which Start would submit the first jobs.
 func (r Run) DryRun(ctx context.Context, w io.Writer) error {
-	first, err := r.firstPlan()
+	first, err := r.firstPlan(ctx)
 	if err != nil {
 		return err
 	}

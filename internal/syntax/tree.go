@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/cells"
-	"github.com/corpus/corpus/internal/table"
 )
 
 // Tree is the dependencies among a sentence's tokens. The zero value is empty, and loading reuses its memory.
 type Tree struct {
 	// heads holds each token's head as CoNLL-U does: a position from 1, or 0 for the root.
 	heads     []int64
-	relations table.Column
+	relations corpus.Column
 
 	walks []int64
 }

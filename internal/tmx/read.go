@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/internal/records"
-	"github.com/corpus/corpus/internal/table"
 )
 
 const (
@@ -48,7 +48,7 @@ type sampler struct {
 
 func (s *sampler) MaxCell() int                       { return lines.DefaultLimit }
 func (s *sampler) Reject(int64, string, []byte) error { return s.End(0) }
-func (s *sampler) TooLarge(int64, []byte) error       { return s.End(0) }
+func (s *sampler) RejectTooLarge(int64, []byte) error { return s.End(0) }
 func (s *sampler) Warn(string, int64)                 {}
 
 func (s *sampler) End(int64) error {
@@ -123,18 +123,18 @@ func columnName(language string) string {
 }
 
 // fields returns the columns seen so far.
-func (m *memory) fields() (fields []table.Field) {
+func (m *memory) fields() (fields []corpus.Field) {
 	languages := slices.Clone(m.options.Languages)
 	for _, tag := range m.tags {
 		languages = append(languages, m.nameOf(tag))
 	}
 	for _, language := range languages {
 		if language != "" {
-			fields = records.Merge(fields, table.Field{Name: columnName(language)})
+			fields = records.Merge(fields, corpus.Field{Name: columnName(language)})
 		}
 	}
 	for _, prop := range records.Names(m.options.Props) {
-		fields = records.Merge(fields, table.Field{Name: prop})
+		fields = records.Merge(fields, corpus.Field{Name: prop})
 	}
 	return fields
 }
@@ -142,11 +142,11 @@ func (m *memory) fields() (fields []table.Field) {
 // read delivers a row for each unit, with the line on which it starts. A language that a unit lacks is null.
 func (m *memory) read(sink records.Sink) error {
 	for _, field := range m.fields() {
-		sink.Column(field.Name, table.Text)
+		sink.Column(field.Name, corpus.Text)
 	}
 	reader := &unitReader{sink: sink, props: m.options.Props}
 	for _, prop := range records.Names(m.options.Props) {
-		reader.propColumns = append(reader.propColumns, sink.Column(prop, table.Text))
+		reader.propColumns = append(reader.propColumns, sink.Column(prop, corpus.Text))
 	}
 	columns := map[string]int{}
 	reader.column = func(tag []byte) int {
@@ -160,7 +160,7 @@ func (m *memory) read(sink records.Sink) error {
 		}
 		column = -1
 		if name := m.nameOf(normalise(string(tag))); name != "" {
-			column = sink.Column(columnName(name), table.Text)
+			column = sink.Column(columnName(name), corpus.Text)
 		}
 		columns[string(tag)] = column
 		return column

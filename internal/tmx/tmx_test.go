@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/records/recordstest"
-	"github.com/corpus/corpus/internal/table"
 	"github.com/corpus/corpus/internal/testkit"
 )
 
@@ -150,9 +150,9 @@ func TestRealMemoriesAgreeWithEncodingXML(t *testing.T) {
 
 func TestLanguages(t *testing.T) {
 	for names, want := range map[string]string{"bo en doc en_ids": "bo en", "pt-BR eng_Latn score": "pt-BR eng_Latn", "source target en": "source en"} {
-		var fields []table.Field
+		var fields []corpus.Field
 		for name := range strings.FieldsSeq(names) {
-			fields = append(fields, table.Field{Name: name})
+			fields = append(fields, corpus.Field{Name: name})
 		}
 		if got := strings.Join(Languages(fields, map[string]string{"source": "zh"}), " "); got != want {
 			t.Errorf("%s: got %s, want %s", names, got, want)
@@ -167,10 +167,10 @@ func FuzzWrittenUnitsComeBack(f *testing.F) {
 		if !utf8.ValidString(text) {
 			return
 		}
-		columns := []*table.Column{{Field: table.Field{Name: "en"}}, {Field: table.Field{Name: "de"}}}
+		columns := []*corpus.Column{{Field: corpus.Field{Name: "en"}}, {Field: corpus.Field{Name: "de"}}}
 		columns[0].Append([]byte(text))
 		columns[1].AppendNull()
-		encoder := NewEncoder([]table.Field{columns[0].Field, columns[1].Field}, []string{"en", "de"}, nil)
+		encoder := NewEncoder([]corpus.Field{columns[0].Field, columns[1].Field}, []string{"en", "de"}, nil)
 		content, replaced := encoder.AppendUnits(encoder.Head(), []int64{1}, columns)
 		want := []string{fmt.Sprintf(" en=%q", strings.Map(func(r rune) rune {
 			if r < ' ' && !strings.ContainsRune("\t\n\r", r) || r == 0xfffe || r == 0xffff {

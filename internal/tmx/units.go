@@ -142,7 +142,7 @@ func (r *unitReader) end() error {
 		r.endCell()
 	case closed != inUnit:
 	case len(r.tooLarge) > 0:
-		return r.sink.TooLarge(r.unitLine, r.tooLarge)
+		return r.sink.RejectTooLarge(r.unitLine, r.tooLarge)
 	case r.fault != "":
 		r.sink.Warn("translation units were rejected as "+r.fault, 1)
 		return r.sink.Reject(r.unitLine, r.fault, nil)

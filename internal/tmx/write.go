@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/corpus/corpus"
 	"github.com/corpus/corpus/internal/records"
-	"github.com/corpus/corpus/internal/table"
 )
 
 // Tail ends a file.
@@ -29,11 +29,11 @@ type element struct {
 
 // Languages returns the columns that have a tag or are named like a language, such as zh or pt-BR.
 // If that leaves no pair, codes of three letters count too; otherwise a name such as doc would pass for one.
-func Languages(fields []table.Field, tags map[string]string) (languages []string) {
+func Languages(fields []corpus.Field, tags map[string]string) (languages []string) {
 	for _, pattern := range []string{`^[a-z]{2}(-[A-Za-z0-9]+|_[A-Z][A-Za-z]+)*$`, `^[a-z]{2,3}(-[A-Za-z0-9]+|_[A-Z][A-Za-z]+)*$`} {
 		languages = nil
 		for _, field := range fields {
-			if tags[field.Name] != "" || field.Type == table.Text && regexp.MustCompile(pattern).MatchString(field.Name) {
+			if tags[field.Name] != "" || field.Type == corpus.Text && regexp.MustCompile(pattern).MatchString(field.Name) {
 				languages = append(languages, field.Name)
 			}
 		}
@@ -46,7 +46,7 @@ func Languages(fields []table.Field, tags map[string]string) (languages []string
 
 // NewEncoder writes a variant for each language, of which the first is the source, and a prop for each other field.
 // A language's tag is its column's name, unless tags has another.
-func NewEncoder(fields []table.Field, languages []string, tags map[string]string) *Encoder {
+func NewEncoder(fields []corpus.Field, languages []string, tags map[string]string) *Encoder {
 	e := &Encoder{source: "*all*"}
 	for i, field := range fields {
 		if !slices.Contains(languages, field.Name) {
@@ -80,7 +80,7 @@ func (e *Encoder) Head() []byte {
 }
 
 // AppendUnits appends the rows without their null cells, and counts the characters that XML cannot hold, which become spaces.
-func (e *Encoder) AppendUnits(dst []byte, ids []int64, columns []*table.Column) (out []byte, replaced int) {
+func (e *Encoder) AppendUnits(dst []byte, ids []int64, columns []*corpus.Column) (out []byte, replaced int) {
 	for row, id := range ids {
 		dst = append(strconv.AppendInt(append(dst, `<tu tuid="`...), id, 10), "\">\n"...)
 		for _, element := range e.elements {

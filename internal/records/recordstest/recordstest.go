@@ -41,8 +41,8 @@ func (l *Log) Reject(line int64, reason string, _ []byte) error {
 	return nil
 }
 
-// TooLarge implements records.Sink.
-func (l *Log) TooLarge(line int64, beginning []byte) error {
+// RejectTooLarge implements records.Sink.
+func (l *Log) RejectTooLarge(line int64, beginning []byte) error {
 	return l.Reject(line, "too_large", beginning)
 }
 

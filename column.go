@@ -1,13 +1,15 @@
-// Package table holds the column layout that the engine and the file formats share.
-package table
+package corpus
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // Type says how a column's cells are to be read. Every cell is stored as UTF-8 text,
 // so that any stage can carry any column; typed formats convert at their edge.
 type Type uint8
 
-// The column types.
+// The column types. A later release may add more; a type that you do not know can be carried as Text.
 const (
 	Text  Type = iota
 	Int        // a decimal integer of 64 bits
@@ -17,16 +19,20 @@ const (
 	Texts      // a JSON array of strings
 )
 
+// String returns the type's name in lower case.
 func (t Type) String() string {
-	return [...]string{"text", "int", "float", "bool", "ints", "texts"}[t]
+	if names := [...]string{"text", "int", "float", "bool", "ints", "texts"}; int(t) < len(names) {
+		return names[t]
+	}
+	return "type " + strconv.Itoa(int(t))
 }
 
 // Widen returns the narrowest type that holds the cells of both.
-func Widen(a, b Type) Type {
+func (t Type) Widen(other Type) Type {
 	switch {
-	case a == b:
-		return a
-	case a == Int && b == Float, a == Float && b == Int:
+	case t == other:
+		return t
+	case t == Int && other == Float, t == Float && other == Int:
 		return Float
 	}
 	return Text
@@ -39,6 +45,7 @@ type Field struct {
 }
 
 // Column is a run of cells laid out as Arrow's strings are. The zero value is empty and ready for use.
+// It holds less than 4 GiB.
 type Column struct {
 	Field
 	// Data holds the cells back to back.

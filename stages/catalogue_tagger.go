@@ -1,7 +1,0 @@
-package stages
-
-import "github.com/corpus/corpus/pipeline"
-
-func taggerSection() pipeline.Catalogue {
-	return pipeline.Section("The Tibetan tagger", tibetanWordsStage(), refereeStage(), tibetanTrainer())
-}
