@@ -11,6 +11,14 @@ import (
 	"github.com/corpus/corpus/pipeline"
 )
 
+// TestMain lets the test binary stand in for the command.
+func TestMain(m *testing.M) {
+	if os.Getenv("CORPUS_TEST_MAIN") != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
 type invocation struct {
 	status         int
 	stdout, stderr string

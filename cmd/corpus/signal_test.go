@@ -15,14 +15,6 @@ import (
 	"github.com/corpus/corpus/internal/testkit"
 )
 
-// TestMain lets the test binary stand in for the command.
-func TestMain(m *testing.M) {
-	if os.Getenv("CORPUS_TEST_MAIN") != "" {
-		main()
-	}
-	os.Exit(m.Run())
-}
-
 func TestSIGTERMStopsARunThatWouldNeverEnd(t *testing.T) {
 	folder := t.TempDir()
 	testkit.Write(t, folder, "in", "moss\n")
