@@ -14,7 +14,7 @@ type Critic interface {
 	// MaxTokens returns the most tokens that one side of a pair may have.
 	MaxTokens() int
 	// Score sets each pair's Loss and, if gradients is true, its Gradient. A loss that is not finite is an error.
-	Score(batch []Pair, gradients bool) error
+	Score(batch []TokenPair, gradients bool) error
 	// Close frees the model.
 	Close() error
 }
@@ -25,8 +25,8 @@ type Token struct {
 	ID, Start, End int32
 }
 
-// A Pair is a tokenised text and its translation, with a critic's verdict on them.
-type Pair struct {
+// A TokenPair is a tokenised text and its translation, with a critic's verdict on them.
+type TokenPair struct {
 	Source, Target []Token
 	// Loss is the cross-entropy of Target given Source, in nats for each target token.
 	Loss float32

@@ -114,7 +114,7 @@ func (b *idBatch) strip(tokens []Token) []int32 {
 func (n *builtIn) embedding(id int32) []float32 { return n.model.Embedding(id) }
 func (n *builtIn) close()                       {}
 
-func (n *builtIn) score(batch []Pair, gradients bool) error {
+func (n *builtIn) score(batch []TokenPair, gradients bool) error {
 	b := n.batches.Get().(*idBatch)
 	defer n.batches.Put(b)
 	b.examples, b.ids = b.examples[:0], b.ids[:0]

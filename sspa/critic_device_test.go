@@ -32,14 +32,14 @@ func TestDevice(t *testing.T) {
 	c, sample := mustOpenCritic(t, path, *testDevice), texts[:min(*testRows, 32)]
 	wantNearAgreement(t, scoredPairs(t, c, sample, true), scoredPairs(t, mustOpenCritic(t, path, "cpu"), sample, true))
 
-	options := DefaultSearch()
+	options := DefaultSearchOptions()
 	for options.Batch = min(options.Batch, *testRows); options.Batch <= *testRows; options.Batch *= 4 {
 		search, err := NewSearch(generator, c, []string{texts[0][0], texts[1][0]}, options)
 		if err != nil {
 			t.Fatal(err)
 		}
 		start, passes := time.Now(), 0
-		if err := search.Rows(t.Context(), 0, int64(*testRows), func(r *Result) error { passes += r.Passes; return nil }); err != nil {
+		if err := search.Rows(t.Context(), 0, int64(*testRows), func(r *SearchResult) error { passes += r.Passes; return nil }); err != nil {
 			t.Fatal(err)
 		}
 		rows := float64(*testRows)
@@ -58,7 +58,7 @@ func recipeRows(t *testing.T) (*Generator, [][2]string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	generator, err := New(frames, terms, Options{Seed: 1, Transforms: Particles | Modifiers | Order})
+	generator, err := NewGenerator(frames, terms, GeneratorOptions{Seed: 1, Transforms: Particles | Modifiers | Order})
 	if err != nil {
 		t.Fatal(err)
 	}

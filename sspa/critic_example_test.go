@@ -23,7 +23,7 @@ func ExampleTrainCritic() {
 		log.Fatal(err)
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
-	settings := sspa.DefaultTraining()
+	settings := sspa.DefaultTrainOptions()
 	settings.Steps, settings.BatchTokens, settings.Dim = 30, 100, 32
 	_, err = sspa.TrainCritic(context.Background(), file, pairs, nil, settings)
 	if err := errors.Join(err, file.Close()); err != nil {
@@ -36,7 +36,7 @@ func ExampleTrainCritic() {
 	}
 	defer func() { _ = critic.Close() }()
 	tea := critic.AppendSource(nil, []byte("ཇ་འཐུང་།"))
-	batch := []sspa.Pair{
+	batch := []sspa.TokenPair{
 		{Source: tea, Target: critic.AppendTarget(nil, []byte("Drink tea."))},
 		{Source: tea, Target: critic.AppendTarget(nil, []byte("Drink water."))},
 	}

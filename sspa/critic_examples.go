@@ -27,7 +27,7 @@ type trainingData struct {
 }
 
 // prepareExamples reads train twice: for the vocabularies, and for the tokens.
-func prepareExamples(train, valid Bitext, settings Training) (*trainingData, error) {
+func prepareExamples(train, valid Bitext, settings TrainOptions) (*trainingData, error) {
 	var sourceWords, targetWords pieces.Learner
 	if err := train(func(source, target []byte) { sourceWords.Add(source); targetWords.Add(target) }); err != nil {
 		return nil, err

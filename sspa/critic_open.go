@@ -31,9 +31,9 @@ func OpenCritic(path, device string) (Critic, error) {
 	return c, nil
 }
 
-// CriticBackEnd names what would run a critic's file on a device, or says why nothing can.
+// CheckCritic names the back end that would run a critic's file on a device, or says why none can.
 // It neither loads the model nor looks for the device. Back ends round differently, so the name belongs in the key of any cached result.
-func CriticBackEnd(path, device string) (string, error) {
+func CheckCritic(path, device string) (string, error) {
 	backEnd, err := findBackEnd(path, device)
 	return backEnd.name, err
 }
@@ -75,7 +75,7 @@ func findBackEnd(path, device string) (backEnd, error) {
 // A network is the part of a critic that differs between back ends. It is given only valid pairs.
 type network interface {
 	embedding(id int32) []float32
-	score(batch []Pair, gradients bool) error
+	score(batch []TokenPair, gradients bool) error
 	close()
 }
 
@@ -115,7 +115,7 @@ func (c *critic) Close() error {
 	return nil
 }
 
-func (c *critic) Score(batch []Pair, gradients bool) error {
+func (c *critic) Score(batch []TokenPair, gradients bool) error {
 	if len(batch) == 0 {
 		return nil
 	}

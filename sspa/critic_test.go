@@ -43,11 +43,11 @@ func bitextOf(texts [][2]string) Bitext {
 	}
 }
 
-func toyTraining(steps int) Training {
-	return Training{Steps: steps, BatchTokens: 200, Layers: 1, Dim: 32, Vocabulary: 200, Seed: 1}
+func toyTraining(steps int) TrainOptions {
+	return TrainOptions{Steps: steps, BatchTokens: 200, Layers: 1, Dim: 32, Vocabulary: 200, Seed: 1}
 }
 
-func trainedBytes(t testing.TB, train, valid [][2]string, settings Training) ([]byte, Progress) {
+func trainedBytes(t testing.TB, train, valid [][2]string, settings TrainOptions) ([]byte, TrainProgress) {
 	t.Helper()
 	var file bytes.Buffer
 	progress, err := TrainCritic(t.Context(), &file, bitextOf(train), bitextOf(valid), settings)
@@ -82,15 +82,15 @@ func mustOpenCritic(t testing.TB, path, device string) Critic {
 	return c
 }
 
-func tokenisedPairs(c Critic, texts [][2]string) []Pair {
-	pairs := make([]Pair, len(texts))
+func tokenisedPairs(c Critic, texts [][2]string) []TokenPair {
+	pairs := make([]TokenPair, len(texts))
 	for i, text := range texts {
-		pairs[i] = Pair{Source: c.AppendSource(nil, []byte(text[0])), Target: c.AppendTarget(nil, []byte(text[1]))}
+		pairs[i] = TokenPair{Source: c.AppendSource(nil, []byte(text[0])), Target: c.AppendTarget(nil, []byte(text[1]))}
 	}
 	return pairs
 }
 
-func scoredPairs(t testing.TB, c Critic, texts [][2]string, gradients bool) []Pair {
+func scoredPairs(t testing.TB, c Critic, texts [][2]string, gradients bool) []TokenPair {
 	t.Helper()
 	pairs := tokenisedPairs(c, texts)
 	if err := c.Score(pairs, gradients); err != nil {
@@ -157,7 +157,7 @@ func TestCriticTrainingResumes(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	settings.Checkpoint = filepath.Join(t.TempDir(), "new", "checkpoint")
-	settings.Report = func(p Progress) {
+	settings.Report = func(p TrainProgress) {
 		if p.Step == validationSteps+5 {
 			interrupt()
 		}
@@ -179,7 +179,7 @@ func TestCriticTrainingResumes(t *testing.T) {
 	} {
 		testkit.Write(t, filepath.Dir(settings.Checkpoint), "checkpoint", string(test.checkpoint))
 		steps := 0
-		settings.Report = func(Progress) { steps++ }
+		settings.Report = func(TrainProgress) { steps++ }
 		got, progress := trainedBytes(t, test.texts, nil, settings)
 		if same := slices.Equal(test.texts, texts); steps != test.steps || same && (!bytes.Equal(got, want) || progress != wantProgress) {
 			t.Errorf("checkpoint %s: took %d steps, want %d and the result of an unbroken run", test.name, steps, test.steps)
@@ -224,9 +224,9 @@ func TestOpenCriticNamesTheFault(t *testing.T) {
 func TestCriticScoreNamesTheFault(t *testing.T) {
 	c := mustOpenCritic(t, toyCriticPath(t), "cpu")
 	word := []Token{{ID: 3}}
-	wantErrorWith(t, c.Score([]Pair{{Source: word}}, false), "a target has 0 tokens")
-	wantErrorWith(t, c.Score([]Pair{{Source: make([]Token, c.MaxTokens()+1), Target: word}}, false), "from 1 to 1024")
-	wantErrorWith(t, c.Score([]Pair{{Source: []Token{{ID: 9999}}, Target: word}}, false), "no source token 9999")
+	wantErrorWith(t, c.Score([]TokenPair{{Source: word}}, false), "a target has 0 tokens")
+	wantErrorWith(t, c.Score([]TokenPair{{Source: make([]Token, c.MaxTokens()+1), Target: word}}, false), "from 1 to 1024")
+	wantErrorWith(t, c.Score([]TokenPair{{Source: []Token{{ID: 9999}}, Target: word}}, false), "no source token 9999")
 
 	overflowing := mustOpenCritic(t, alteredCritic(t, func(f *safetensors.File) {
 		f.PutFloat32("decoder.0.feed.out", slices.Repeat([]float32{math.MaxFloat32}, 128*64), 128, 64)

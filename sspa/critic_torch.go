@@ -60,8 +60,8 @@ func tryOut(c *critic, embeddingValues int) error {
 	if c.dim == 0 || embeddingValues < c.source.Size()*c.dim {
 		return fmt.Errorf("the model has the wrong shape: it has %d embeddings for %d source tokens", embeddingValues/max(c.dim, 1), c.source.Size())
 	}
-	pair := Pair{Source: []Token{{ID: int32(c.source.Size() - 1)}}, Target: []Token{{ID: int32(c.target.Size() - 1)}}}
-	if err := c.score([]Pair{pair, pair}, true); err != nil {
+	pair := TokenPair{Source: []Token{{ID: int32(c.source.Size() - 1)}}, Target: []Token{{ID: int32(c.target.Size() - 1)}}}
+	if err := c.score([]TokenPair{pair, pair}, true); err != nil {
 		return fmt.Errorf("the model has the wrong shape: %w", err)
 	}
 	return nil
@@ -79,13 +79,13 @@ func (n *torchNetwork) embedding(id int32) []float32 {
 }
 
 // score calls the model on pairs of like length, to waste little on padding.
-func (n *torchNetwork) score(batch []Pair, gradients bool) error {
-	length := func(pair *Pair) int { return max(len(pair.Source), len(pair.Target)) }
-	pairs := make([]*Pair, len(batch))
+func (n *torchNetwork) score(batch []TokenPair, gradients bool) error {
+	length := func(pair *TokenPair) int { return max(len(pair.Source), len(pair.Target)) }
+	pairs := make([]*TokenPair, len(batch))
 	for i := range batch {
 		pairs[i] = &batch[i]
 	}
-	slices.SortStableFunc(pairs, func(a, b *Pair) int { return cmp.Compare(length(b), length(a)) })
+	slices.SortStableFunc(pairs, func(a, b *TokenPair) int { return cmp.Compare(length(b), length(a)) })
 	for len(pairs) > 0 {
 		rows := min(max(n.callTokens/length(pairs[0]), 1), len(pairs))
 		if err := n.call(pairs[:rows], gradients); err != nil {
@@ -96,9 +96,9 @@ func (n *torchNetwork) score(batch []Pair, gradients bool) error {
 	return nil
 }
 
-func (n *torchNetwork) call(pairs []*Pair, withGradients bool) error {
-	source := pad(pairs, func(pair *Pair) []Token { return pair.Source })
-	target := pad(pairs, func(pair *Pair) []Token { return pair.Target })
+func (n *torchNetwork) call(pairs []*TokenPair, withGradients bool) error {
+	source := pad(pairs, func(pair *TokenPair) []Token { return pair.Source })
+	target := pad(pairs, func(pair *TokenPair) []Token { return pair.Target })
 	losses, dim := make([]float32, len(pairs)), n.model.Dim
 	var gradients []float32
 	if withGradients {
@@ -116,7 +116,7 @@ func (n *torchNetwork) call(pairs []*Pair, withGradients bool) error {
 	return nil
 }
 
-func pad(pairs []*Pair, side func(*Pair) []Token) torch.Padded {
+func pad(pairs []*TokenPair, side func(*TokenPair) []Token) torch.Padded {
 	length := 0
 	for _, pair := range pairs {
 		length = max(length, len(side(pair)))

@@ -59,7 +59,7 @@ func torchFixtures(t testing.TB, texts [][2]string, args ...string) string {
 }
 
 // pyTorchScores returns what eager PyTorch made of torchTexts, each on its own.
-func pyTorchScores(t *testing.T, path string, c Critic) []Pair {
+func pyTorchScores(t *testing.T, path string, c Critic) []TokenPair {
 	var verdicts []struct {
 		Source, Target []int32
 		Loss           float32
@@ -80,7 +80,7 @@ func pyTorchScores(t *testing.T, path string, c Critic) []Pair {
 }
 
 // wantAgreement holds losses to 1e-4, and gradients to 1e-4 of the largest, or of 1 if that is less.
-func wantAgreement(t *testing.T, name string, got, want []Pair) {
+func wantAgreement(t *testing.T, name string, got, want []TokenPair) {
 	t.Helper()
 	var lossError, gradientError, largest float64
 	for i := range want {
@@ -96,7 +96,7 @@ func wantAgreement(t *testing.T, name string, got, want []Pair) {
 }
 
 // wantNearAgreement allows for half precision.
-func wantNearAgreement(t *testing.T, got, want []Pair) {
+func wantNearAgreement(t *testing.T, got, want []TokenPair) {
 	t.Helper()
 	lossError, cosine := 0.0, 1.0
 	for i := range want {

@@ -21,8 +21,8 @@ import (
 // A Bitext visits parallel texts, in the same order each time that it is called. The texts are valid only during a visit.
 type Bitext func(visit func(source, target []byte)) error
 
-// Training says how to train a built-in critic. Start from [DefaultTraining].
-type Training struct {
+// TrainOptions say how to train a built-in critic. Start from [DefaultTrainOptions].
+type TrainOptions struct {
 	Steps       int
 	BatchTokens int // of both sides together
 	Layers      int // in each of the encoder and the decoder
@@ -36,16 +36,16 @@ type Training struct {
 	// if it was made from the same pairs and settings, and removes it at the end.
 	Checkpoint string
 	// Report, if set, is called after each step.
-	Report func(Progress)
+	Report func(TrainProgress)
 }
 
-// DefaultTraining returns settings that suit a corpus of about 100,000 pairs.
-func DefaultTraining() Training {
-	return Training{Steps: 3000, BatchTokens: 3200, Layers: 2, Dim: 128, Vocabulary: 4000, Seed: 1, Workers: 1}
+// DefaultTrainOptions returns settings that suit a corpus of about 100,000 pairs.
+func DefaultTrainOptions() TrainOptions {
+	return TrainOptions{Steps: 3000, BatchTokens: 3200, Layers: 2, Dim: 128, Vocabulary: 4000, Seed: 1, Workers: 1}
 }
 
-// Progress is the state of a training. Losses are in nats for each target token.
-type Progress struct {
+// TrainProgress is the state of a training. Losses are in nats for each target token.
+type TrainProgress struct {
 	Step int
 	// Pairs are trained on, and ValidPairs validate. Skipped were too long, or had an empty side.
 	Pairs, ValidPairs, Skipped int
@@ -63,7 +63,7 @@ const (
 )
 
 // Validate reports settings that cannot be trained.
-func (t Training) Validate() error {
+func (t TrainOptions) Validate() error {
 	switch {
 	case t.Steps < 1:
 		return errors.New("steps must be at least 1")
@@ -77,7 +77,7 @@ func (t Training) Validate() error {
 	return t.shape(t.Vocabulary, t.Vocabulary).Check()
 }
 
-func (t Training) shape(sourceTokens, targetTokens int) transformer.Shape {
+func (t TrainOptions) shape(sourceTokens, targetTokens int) transformer.Shape {
 	return transformer.Shape{Layers: t.Layers, Dim: t.Dim, Heads: t.Dim / headWidth, Hidden: 2 * t.Dim,
 		SourceTokens: sourceTokens, TargetTokens: targetTokens}
 }
@@ -85,16 +85,19 @@ func (t Training) shape(sourceTokens, targetTokens int) transformer.Shape {
 // TrainCritic learns vocabularies and weights from train, and writes a built-in critic to w as safetensors.
 // valid only measures progress; if it is nil or empty, 1% of train is set aside for that.
 // The same pairs and settings give the same bytes on processors of one kind, interrupted or not.
-func TrainCritic(ctx context.Context, w io.Writer, train, valid Bitext, settings Training) (Progress, error) {
-	if err := settings.Validate(); err != nil {
-		return Progress{}, err
+func TrainCritic(ctx context.Context, w io.Writer, train, valid Bitext, options TrainOptions) (TrainProgress, error) {
+	if err := options.Validate(); err != nil {
+		return TrainProgress{}, err
 	}
-	data, err := prepareExamples(train, valid, settings)
+	if train == nil {
+		return TrainProgress{}, errors.New("there are no pairs to train a critic on")
+	}
+	data, err := prepareExamples(train, valid, options)
 	if err != nil {
-		return Progress{}, err
+		return TrainProgress{}, err
 	}
-	run := newTrainingRun(data, settings)
-	for run.trainer.Done < settings.Steps {
+	run := newTrainingRun(data, options)
+	for run.trainer.Done < options.Steps {
 		if err := ctx.Err(); err != nil {
 			return run.progress, err
 		}
@@ -106,8 +109,8 @@ func TrainCritic(ctx context.Context, w io.Writer, train, valid Bitext, settings
 	if err == nil {
 		_, err = w.Write(file)
 	}
-	if err == nil && settings.Checkpoint != "" {
-		if err = os.Remove(settings.Checkpoint); errors.Is(err, fs.ErrNotExist) {
+	if err == nil && options.Checkpoint != "" {
+		if err = os.Remove(options.Checkpoint); errors.Is(err, fs.ErrNotExist) {
 			err = nil
 		}
 	}
@@ -115,16 +118,16 @@ func TrainCritic(ctx context.Context, w io.Writer, train, valid Bitext, settings
 }
 
 type trainingRun struct {
-	Training
+	TrainOptions
 	data        *trainingData
 	fingerprint string
 	trainer     *transformer.Trainer
-	progress    Progress
+	progress    TrainProgress
 	lossSum     float64 // since the last validation
 }
 
-func newTrainingRun(data *trainingData, settings Training) *trainingRun {
-	r := &trainingRun{Training: settings, data: data, fingerprint: fingerprint(data, settings)}
+func newTrainingRun(data *trainingData, settings TrainOptions) *trainingRun {
+	r := &trainingRun{TrainOptions: settings, data: data, fingerprint: fingerprint(data, settings)}
 	r.start()
 	if settings.Checkpoint != "" {
 		r.resume()
@@ -135,7 +138,7 @@ func newTrainingRun(data *trainingData, settings Training) *trainingRun {
 func (r *trainingRun) start() {
 	r.trainer = transformer.NewTrainer(r.data.header.shape, r.data.train,
 		transformer.Plan{Steps: r.Steps, BatchTokens: r.BatchTokens, Seed: r.Seed, Workers: r.Workers})
-	r.progress = Progress{Pairs: len(r.data.train), ValidPairs: len(r.data.valid), Skipped: r.data.skipped, BestValidLoss: math.Inf(1)}
+	r.progress = TrainProgress{Pairs: len(r.data.train), ValidPairs: len(r.data.valid), Skipped: r.data.skipped, BestValidLoss: math.Inf(1)}
 }
 
 func (r *trainingRun) step() error {
@@ -162,7 +165,7 @@ func (r *trainingRun) step() error {
 }
 
 // fingerprint digests all that the course of a training depends on.
-func fingerprint(data *trainingData, t Training) string {
+func fingerprint(data *trainingData, t TrainOptions) string {
 	hash := xxh3.New()
 	_, _ = fmt.Fprintln(hash, criticFormat, tensor.Kernel(), data.header.shape, t.Steps, t.BatchTokens, t.Seed)
 	var buffer []byte

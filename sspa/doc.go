@@ -1,6 +1,10 @@
 // Package sspa synthesises Tibetan–English training pairs by semantic-syntax prealignment.
 //
-// A [Generator] deals terms into paired frames and varies the wording, so that every row is
-// grammatical, distinct, and a function of the seed and its number alone. A [Search] lets a
-// [Critic], a frozen translation model, steer the same choices. docs/sspa.md describes both.
+// A [Generator] deals terms into paired frames and varies the wording, so that every row is grammatical, distinct,
+// and a function of the seed and its number alone.
+//
+// A [Critic] is a frozen translation model: make one with [TrainCritic] and load it with [OpenCritic], or bring your own.
+// A [Search] lets it steer the generator's choices, and a [Prealigner] uses its embeddings to swap terms in real pairs.
+//
+// docs/sspa.md and docs/critic.md describe the method, and where it differs from the paper whose equations are cited here.
 package sspa

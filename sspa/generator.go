@@ -1,10 +1,14 @@
 package sspa
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/internal/yamlfile"
 	"github.com/corpus/corpus/templates"
 	"github.com/corpus/corpus/terminology"
@@ -13,56 +17,35 @@ import (
 // Notice must travel with generated rows: frames pair terms by grammar, not by medical knowledge.
 const Notice = "Synthetic training text. Its medical claims are made up."
 
-// Transforms is a set of the paper's three changes of wording.
-type Transforms uint8
-
-// The transformations, which the paper calls H1, H2 and H3.
-const (
-	Particles Transforms = 1 << iota // an equivalent particle or synonym
-	Modifiers                        // an adjective in both languages
-	Order                            // movable parts or list items in another order
-)
-
-// Names returns the transformations in the set, as a pipeline file names them.
-func (t Transforms) Names() []string {
-	var names []string
-	for i, name := range []string{"particles", "modifiers", "order"} {
-		if t>>i&1 != 0 {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// Options say what a [Generator] makes. The zero value fills every frame and transforms nothing.
-type Options struct {
+// GeneratorOptions say what a [Generator] makes. The zero value fills every frame and transforms nothing.
+type GeneratorOptions struct {
 	Seed       uint64
 	Transforms Transforms
 	// LeaveOut names frames to do without.
 	LeaveOut []string
 	// Lists, if there are any, take the place of dealing: each is filled into every frame that can hold it.
 	Lists []List
-	// FixedLength uses each frame at its fullest, which ablates length adaptation.
-	FixedLength bool
-	// Unmasked picks each particle at random from its family, which ablates the Sum cu pa and gives faulty Tibetan.
-	Unmasked bool
+	// Without names parts of the method to switch off, for ablations. Without "length" each frame is used at its fullest.
+	// Without "mask" each particle is picked at random from its family, which gives faulty Tibetan.
+	Without []string
 }
 
 // A Generator makes pairs from frames and terms. It is safe for concurrent use.
 type Generator struct {
-	// Warnings are what the user should hear of the frames and terms, each with its file and line.
-	Warnings []string
+	options  GeneratorOptions
+	unmasked bool
+	warnings []string
 
-	options Options
-	set     *templates.Set
-	table   *terminology.Table
-	terms   []term // by ID
-	frames  []*frame
-	blocks  []*block
-	pools   map[poolKey]*pool
-	listed  []listedRow
+	set    *templates.Set
+	table  *terminology.Table
+	terms  []term // by ID
+	frames []*frame
+	blocks []*block
+	pools  map[poolKey]*pool
+	listed []listedRow
 
-	modifiers map[string][]templates.Modifier // by category
+	modifierTable realiser.ModifierTable
+	modifiers     map[string][]realiser.Modifier // by the category of a term
 
 	mutex sync.Mutex
 	marks []*cursor // the state at every markRows rows, as far as any call has needed
@@ -73,7 +56,7 @@ type term struct {
 	*terminology.Term
 	// group is shared by terms with one spelling or one gloss, which never meet.
 	group     int32
-	modifiers []templates.Modifier
+	modifiers []realiser.Modifier
 }
 
 type frame struct {
@@ -83,7 +66,8 @@ type frame struct {
 }
 
 type shape struct {
-	*templates.Shape
+	*realiser.Shape
+	Frame *templates.Frame
 	rank  int // among all shapes; of two that can spell one sentence, the earlier keeps it
 	pools []*pool
 	// related says that the table's relations bear on these places.
@@ -92,11 +76,17 @@ type shape struct {
 	plainRivals, dressedRivals []*pattern
 }
 
-// New checks that the terms can fill the frames. Its error lists every fault, one a line, with its file and line.
-func New(frames *templates.Set, terms *terminology.Table, options Options) (*Generator, error) {
-	g := &Generator{options: options, set: frames, table: terms, pools: map[poolKey]*pool{}}
-	for _, warning := range frames.Warnings {
-		g.Warnings = append(g.Warnings, warning.Error())
+// NewGenerator checks that the terms can fill the frames. Its error lists every fault, one a line, with its file and line.
+func NewGenerator(frames *templates.Set, terms *terminology.Table, options GeneratorOptions) (*Generator, error) {
+	if frames == nil {
+		return nil, errors.New("a generator needs frames")
+	}
+	if err := cmp.Or(checkTable(terms), checkAblations(options.Without, "length", "mask")); err != nil {
+		return nil, err
+	}
+	g := &Generator{
+		options: options, unmasked: slices.Contains(options.Without, "mask"), warnings: slices.Clone(frames.Warnings),
+		set: frames, modifierTable: realiser.ModifiersOf(frames), table: terms, pools: map[poolKey]*pool{},
 	}
 	g.describeTerms()
 	if err := g.chooseFrames(); err != nil {
@@ -113,12 +103,31 @@ func New(frames *templates.Set, terms *terminology.Table, options Options) (*Gen
 	return g, nil
 }
 
+// checkTable refuses a table that lacks either language, or whose terms cannot be found by their IDs.
+func checkTable(table *terminology.Table) error {
+	if table == nil {
+		return errors.New("there is no term table")
+	}
+	for id, t := range table.Terms {
+		if t.Tibetan == "" || t.English == "" {
+			return fmt.Errorf("%s must be loaded with the languages bo and en", table.File)
+		}
+		if t.ID != id {
+			return fmt.Errorf("the terms of %s were changed after it was loaded", table.File)
+		}
+	}
+	return nil
+}
+
+// Warnings returns what the user should hear of the frames and terms, each with its file and line.
+func (g *Generator) Warnings() []string { return slices.Clone(g.warnings) }
+
 func (g *Generator) at(f *templates.Frame, format string, args ...any) yamlfile.Finding {
 	return yamlfile.Finding{File: g.set.File, Line: f.Line, Column: f.Column, Message: fmt.Sprintf(format, args...)}
 }
 
 func (g *Generator) warn(f *templates.Frame, format string, args ...any) {
-	g.Warnings = append(g.Warnings, g.at(f, format, args...).Error())
+	g.warnings = append(g.warnings, g.at(f, format, args...).Error())
 }
 
 func (g *Generator) chooseFrames() error {
@@ -128,10 +137,13 @@ func (g *Generator) chooseFrames() error {
 		if ids = append(ids, source.ID); source.Weight == 0 || slices.Contains(g.options.LeaveOut, source.ID) {
 			continue
 		}
-		f := &frame{Frame: source}
-		for _, s := range source.Shapes {
-			f.shapes, rank = append(f.shapes, &shape{Shape: s, rank: rank}), rank+1
-			if g.options.FixedLength {
+		f, shapes := &frame{Frame: source}, realiser.ShapesOf(source)
+		if len(shapes) == 0 || !(source.Weight > 0) || math.IsInf(source.Weight, 0) {
+			return fmt.Errorf("frame %q must come from a frames file, and have a finite weight that is not negative", source.ID)
+		}
+		for _, s := range shapes {
+			f.shapes, rank = append(f.shapes, &shape{Shape: s, Frame: source, rank: rank}), rank+1
+			if slices.Contains(g.options.Without, "length") {
 				break
 			}
 		}
@@ -196,9 +208,9 @@ func (g *Generator) allows(s *shape) Transforms {
 	if len(s.Orders) > 1 || len(s.Swaps) > 0 {
 		allowed |= Order
 	}
-	sentence := templates.Sentence{Shape: s.Shape, Terms: make([]*terminology.Term, len(s.Places))}
+	sentence := realiser.Sentence{Shape: s.Shape, Terms: make([]*terminology.Term, len(s.Places))}
 	for i, place := range s.Places {
-		if place.Modifiable && len(g.set.Modifiers(place.Category)) > 0 {
+		if place.Modifiable && len(g.modifierTable.Of(place.Category)) > 0 {
 			allowed |= Modifiers
 		}
 		// A term of unknown ending counts as open, which is where a family has two forms.

@@ -37,7 +37,7 @@ type pair struct {
 }
 
 func pairOf(row *sspa.Row) pair {
-	return pair{string(row.Tibetan), string(row.English), row.Sentence.Shape.Frame.ID, slices.Clone(row.Sentence.Terms), row.Applied}
+	return pair{string(row.Tibetan), string(row.English), row.Frame, slices.Clone(row.Terms), row.Transforms}
 }
 
 func parse(t testing.TB, frames, terms string) (*templates.Set, *terminology.Table) {
@@ -53,10 +53,10 @@ func parse(t testing.TB, frames, terms string) (*templates.Set, *terminology.Tab
 	return set, table
 }
 
-func generator(t testing.TB, frames, terms string, options sspa.Options) *sspa.Generator {
+func generator(t testing.TB, frames, terms string, options sspa.GeneratorOptions) *sspa.Generator {
 	t.Helper()
 	set, table := parse(t, frames, terms)
-	g, err := sspa.New(set, table, options)
+	g, err := sspa.NewGenerator(set, table, options)
 	if err != nil {
 		t.Fatal(err, "\n", frames)
 	}
@@ -117,7 +117,7 @@ func manyTerms(medicines, diseases int) string {
 }
 
 func TestThePapersWorkedExample(t *testing.T) {
-	g := generator(t, twoFrames, threeTerms, sspa.Options{Seed: 12345, LeaveOut: []string{"single"}})
+	g := generator(t, twoFrames, threeTerms, sspa.GeneratorOptions{Seed: 12345, LeaveOut: []string{"single"}})
 	got := generate(t, g, 0, 1)[0]
 	if got.bo != "གུར་གུམ་འདི་ནི་གྲུམ་བུ་དང་ཚད་པ་ལ་ཕན་ནོ།" || got.en != "This saffron is effective in treating rheumatism and fever." {
 		t.Errorf("got %s %s", got.bo, got.en)
@@ -127,7 +127,7 @@ func TestThePapersWorkedExample(t *testing.T) {
 func TestARowDependsOnTheSeedAndItsNumberAlone(t *testing.T) {
 	const rows = 40_000
 	build := func(seed uint64) *sspa.Generator {
-		return generator(t, twoFrames, manyTerms(90, 40), sspa.Options{Seed: seed, Transforms: everyTransform})
+		return generator(t, twoFrames, manyTerms(90, 40), sspa.GeneratorOptions{Seed: seed, Transforms: everyTransform})
 	}
 	whole, g := generate(t, build(1), 0, rows), build(1)
 	requireDistinct(t, whole)
@@ -144,7 +144,7 @@ func TestARowDependsOnTheSeedAndItsNumberAlone(t *testing.T) {
 }
 
 func TestTermsAreDealtEvenly(t *testing.T) {
-	g := generator(t, twoFrames, manyTerms(135, 50), sspa.Options{Seed: 3})
+	g := generator(t, twoFrames, manyTerms(135, 50), sspa.GeneratorOptions{Seed: 3})
 	if counts := uses(generate(t, g, 0, 137)); len(counts) != 185 {
 		t.Errorf("the first rows use %d of 185 terms", len(counts))
 	}
@@ -162,7 +162,7 @@ func TestTermsAreDealtEvenly(t *testing.T) {
 }
 
 func TestAnExhaustedFramePassesItsWeightOn(t *testing.T) {
-	g := generator(t, twoFrames, manyTerms(10, 9), sspa.Options{})
+	g := generator(t, twoFrames, manyTerms(10, 9), sspa.GeneratorOptions{})
 	for rows, want := range map[int64]map[string]int{80: {"pair": 20, "single": 60}, 400: {"pair": 310, "single": 90}} {
 		got := map[string]int{}
 		for _, row := range generate(t, g, 0, rows) {
@@ -175,7 +175,7 @@ func TestAnExhaustedFramePassesItsWeightOn(t *testing.T) {
 }
 
 func TestTermsWithOneGlossNeverMeet(t *testing.T) {
-	g := generator(t, twoFrames, threeTerms+"རིམས,Fevers,disease\n", sspa.Options{LeaveOut: []string{"single"}})
+	g := generator(t, twoFrames, threeTerms+"རིམས,Fevers,disease\n", sspa.GeneratorOptions{LeaveOut: []string{"single"}})
 	if got := possible(t, g); got != 4 {
 		t.Fatalf("%d rows are possible", got)
 	}
@@ -198,7 +198,7 @@ func TestSparseRelationsAreDealtInFull(t *testing.T) {
 		lines[1+i] += fmt.Sprintf(",term%dx|term%dx", medicines+i, medicines+(i+7)%medicines)
 		lines[1+medicines+i] += ","
 	}
-	g := generator(t, twoFrames, strings.Join(lines, "\n"), sspa.Options{Transforms: everyTransform})
+	g := generator(t, twoFrames, strings.Join(lines, "\n"), sspa.GeneratorOptions{Transforms: everyTransform})
 	if got := possible(t, g); got != 4*medicines {
 		t.Fatalf("%d rows are possible", got)
 	}
@@ -216,7 +216,7 @@ func TestSparseRelationsAreDealtInFull(t *testing.T) {
 func TestListsAreFilledIntoEveryFrame(t *testing.T) {
 	set, table := parse(t, twoFrames, threeTerms)
 	list := sspa.List{Terms: table.Terms, File: "lists.txt", Line: 1}
-	g, err := sspa.New(set, table, sspa.Options{Lists: []sspa.List{list, list}})
+	g, err := sspa.NewGenerator(set, table, sspa.GeneratorOptions{Lists: []sspa.List{list, list}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -228,7 +228,7 @@ func TestListsAreFilledIntoEveryFrame(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	_, err = sspa.New(set, table, sspa.Options{Lists: []sspa.List{{Terms: table.Terms[:2], File: "lists.txt", Line: 7}}})
+	_, err = sspa.NewGenerator(set, table, sspa.GeneratorOptions{Lists: []sspa.List{{Terms: table.Terms[:2], File: "lists.txt", Line: 7}}})
 	if err == nil || !strings.HasPrefix(err.Error(), "lists.txt:7:1: no frame can hold this list") {
 		t.Errorf("a list with no medicine gives %v", err)
 	}
@@ -236,17 +236,17 @@ func TestListsAreFilledIntoEveryFrame(t *testing.T) {
 
 func TestFaultsAndWarningsNameTheirLine(t *testing.T) {
 	set, table := parse(t, twoFrames, strings.ReplaceAll(threeTerms, "medicinal", "medicine"))
-	_, err := sspa.New(set, table, sspa.Options{})
+	_, err := sspa.NewGenerator(set, table, sspa.GeneratorOptions{})
 	if want := `frames.yaml:3:5: frame "pair": the category of [S1_Med] is empty: no term of terms.csv is "medicinal"; did you mean "medicine"?`; err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got %v", err)
 	}
-	g := generator(t, twoFrames, threeTerms+"ཧཱུྃ,hum,medicinal\n", sspa.Options{Transforms: sspa.Order, LeaveOut: []string{"pair"}})
-	got := strings.Join(g.Warnings, "\n")
+	g := generator(t, twoFrames, threeTerms+"ཧཱུྃ,hum,medicinal\n", sspa.GeneratorOptions{Transforms: sspa.Order, LeaveOut: []string{"pair"}})
+	got := strings.Join(g.Warnings(), "\n")
 	if !strings.Contains(got, "terms.csv:5: ") || !strings.Contains(got, `no frame allows the transformation "order"`) || possible(t, g) != 2 {
 		t.Errorf("%d rows, with the warnings %s", possible(t, g), got)
 	}
 	stated := "bo,en,category,suffix\nཚད་པ,fever,disease,\nཧཱུྃ,hum,medicinal,ང\n"
-	if row := generate(t, generator(t, twoFrames, stated, sspa.Options{}), 0, 1)[0]; row.bo != "ཧཱུྃ་གིས་ཚད་པ་སེལ་ལོ།" {
+	if row := generate(t, generator(t, twoFrames, stated, sspa.GeneratorOptions{}), 0, 1)[0]; row.bo != "ཧཱུྃ་གིས་ཚད་པ་སེལ་ལོ།" {
 		t.Errorf("with a stated suffix: %s", row.bo)
 	}
 }
@@ -254,7 +254,7 @@ func TestFaultsAndWarningsNameTheirLine(t *testing.T) {
 func TestRealTermsAreAllUsed(t *testing.T) {
 	frames, terms := testkit.Read(t, testkit.Shared(t, "pipelines/frames.yaml")), testkit.Read(t, testkit.Shared(t, "data/bo/terms.csv"))
 	for _, transforms := range []sspa.Transforms{0, everyTransform} {
-		rows := generate(t, generator(t, string(frames), string(terms), sspa.Options{Seed: 12345, Transforms: transforms}), 0, 5000)
+		rows := generate(t, generator(t, string(frames), string(terms), sspa.GeneratorOptions{Seed: 12345, Transforms: transforms}), 0, 5000)
 		requireDistinct(t, rows)
 		if used := len(uses(rows)); used != 135+86+50+30 {
 			t.Errorf("%d terms are used", used)
@@ -263,7 +263,7 @@ func TestRealTermsAreAllUsed(t *testing.T) {
 }
 
 func TestARowAllocatesNothing(t *testing.T) {
-	g := generator(t, twoFrames, manyTerms(90, 40), sspa.Options{Transforms: everyTransform})
+	g := generator(t, twoFrames, manyTerms(90, 40), sspa.GeneratorOptions{Transforms: everyTransform})
 	allocations := func(rows int64) float64 {
 		return testing.AllocsPerRun(2, func() {
 			if err := g.Rows(t.Context(), 0, rows, func(*sspa.Row) error { return nil }); err != nil {
@@ -277,7 +277,7 @@ func TestARowAllocatesNothing(t *testing.T) {
 }
 
 func BenchmarkRows(b *testing.B) {
-	g := generator(b, twoFrames, manyTerms(6000, 4000), sspa.Options{Transforms: everyTransform})
+	g := generator(b, twoFrames, manyTerms(6000, 4000), sspa.GeneratorOptions{Transforms: everyTransform})
 	b.ResetTimer()
 	if err := g.Rows(b.Context(), 0, int64(b.N), func(*sspa.Row) error { return nil }); err != nil {
 		b.Fatal(err)

@@ -1,6 +1,7 @@
 package sspa
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,36 +13,37 @@ import (
 	"github.com/corpus/corpus/terminology"
 )
 
-// Prealignment holds the settings of Algorithm 1. Start from [DefaultPrealignment].
-type Prealignment struct {
-	MaxSwaps int // the paper's ε
-	Steps    int
-	// Syntactic and Semantic weigh the two halves of Eq. 7: the paper's α and β.
-	Syntactic, Semantic float64
+// PrealignOptions are the settings of the paper's Algorithm 1. Start from [DefaultPrealignOptions].
+type PrealignOptions struct {
+	// MaxSwaps is the most terms to swap in a pair: the paper's ε.
+	MaxSwaps int
+	// Steps is the number of gradient steps for a pair.
+	Steps int
 	// Scales are the widths, in words, over which the semantic error is pooled.
 	Scales []int
-	// FixedWeights sets λ to 1. Otherwise λ makes the two terms of Eq. 6 equal for the original sentence.
-	FixedWeights bool
-	// Random swaps terms at random, as a baseline, whether or not that lowers the loss.
-	Random bool
+	// Without names parts of the method to switch off, for ablations:
+	//   - "syntactic", "semantic": either half of Eq. 7
+	//   - "adaptive": the λ that makes the two terms of Eq. 6 equal for the original sentence; it is then 1
+	//   - "guidance": the descent; terms are then swapped at random, whether or not that lowers the loss
+	Without []string
 }
 
-// DefaultPrealignment returns the paper's settings, and a number of steps that it does not give.
-func DefaultPrealignment() Prealignment {
-	return Prealignment{MaxSwaps: 2, Steps: 20, Syntactic: 0.5, Semantic: 0.5, Scales: []int{1, 2, 4, 8}}
+// DefaultPrealignOptions returns the paper's settings, and a number of steps that it does not give.
+func DefaultPrealignOptions() PrealignOptions {
+	return PrealignOptions{MaxSwaps: 2, Steps: 20, Scales: []int{1, 2, 4, 8}}
 }
 
 // Validate reports settings that cannot be used.
-func (p Prealignment) Validate() error {
+func (o PrealignOptions) Validate() error {
 	switch {
-	case p.MaxSwaps < 1 || p.Steps < 1:
+	case o.MaxSwaps < 1 || o.Steps < 1:
 		return errors.New("there must be at least one swap and one step")
-	case !(p.Syntactic >= 0 && p.Semantic >= 0 && p.Syntactic+p.Semantic > 0 && isFinite(float32(p.Syntactic+p.Semantic))):
-		return errors.New("the syntactic and semantic weights must not be negative, and one must be above 0")
-	case len(p.Scales) == 0 || slices.Min(p.Scales) < 1 || slices.Max(p.Scales) > maxPoolingScale:
+	case slices.Contains(o.Without, "syntactic") && slices.Contains(o.Without, "semantic"):
+		return errors.New("without both the syntactic and the semantic loss, there is none to lower")
+	case len(o.Scales) == 0 || slices.Min(o.Scales) < 1 || slices.Max(o.Scales) > maxPoolingScale:
 		return fmt.Errorf("there must be one or more scales, each from 1 to %d", maxPoolingScale)
 	}
-	return nil
+	return checkAblations(o.Without, "syntactic", "semantic", "adaptive", "guidance")
 }
 
 const (
@@ -54,7 +56,7 @@ const (
 
 // A Prealigner swaps terms in general pairs to bring them closer to a domain's sentences. It is safe for concurrent use.
 type Prealigner struct {
-	settings         Prealignment
+	options          PrealignOptions
 	critic           Critic
 	tibetan, english *terminology.Matcher
 	substitutes      map[string][]substitute // by category
@@ -82,13 +84,18 @@ type Prealigned struct {
 type Swap struct{ From, To *terminology.Term }
 
 // NewPrealigner prepares the terms and the domain's Tibetan reference sentences. Of the critic it uses only the embeddings.
-func NewPrealigner(critic Critic, terms *terminology.Table, references []string, settings Prealignment) (*Prealigner, error) {
-	if err := settings.Validate(); err != nil {
+func NewPrealigner(critic Critic, terms *terminology.Table, references []string, options PrealignOptions) (*Prealigner, error) {
+	if critic == nil {
+		return nil, errors.New("prealignment needs a critic")
+	}
+	if err := cmp.Or(checkTable(terms), options.Validate()); err != nil {
 		return nil, err
 	}
-	p := &Prealigner{settings: settings, critic: critic, tibetan: terms.Matcher("bo"), english: terms.Matcher("en"),
+	p := &Prealigner{options: options, critic: critic, tibetan: terms.Matcher("bo"), english: terms.Matcher("en"),
 		substitutes: map[string][]substitute{}}
-	p.workers.New = func() any { return &prealignWorker{Prealigner: p, tagger: tagger.Builtin().NewTagger()} }
+	p.workers.New = func() any {
+		return &prealignWorker{Prealigner: p, tagger: tagger.Builtin().NewTagger(), loss: newDualLoss(options.Scales, options.Without)}
+	}
 	w := p.workers.Get().(*prealignWorker)
 	defer p.workers.Put(w)
 
@@ -113,16 +120,16 @@ func NewPrealigner(critic Critic, terms *terminology.Table, references []string,
 }
 
 // Align fills out, whose memory it reuses, and reports whether it holds a new pair. There is none if no term is on both
-// sides of the pair, or if no swap lowers the loss. The result depends on the pair and the key alone.
-func (p *Prealigner) Align(out *Prealigned, tibetan, english []byte, key uint64) bool {
+// sides of the pair, or if no swap lowers the loss. The result depends on the pair and the seed alone.
+func (p *Prealigner) Align(out *Prealigned, tibetan, english []byte, seed uint64) bool {
 	*out = Prealigned{Tibetan: out.Tibetan[:0], English: out.English[:0], Swaps: out.Swaps[:0]}
 	w := p.workers.Get().(*prealignWorker)
 	defer p.workers.Put(w)
-	if !w.prepare(tibetan, english, key) {
+	if !w.prepare(tibetan, english, seed) {
 		return false
 	}
 	out.Before = w.measure()
-	if p.settings.Random {
+	if slices.Contains(p.options.Without, "guidance") {
 		out.After = w.swapAtRandom()
 	} else {
 		out.After = w.descend(out.Before)
@@ -150,17 +157,16 @@ type prealignWorker struct {
 }
 
 // prepare finds the sites of a pair and draws its reference. It reports whether there is any site.
-func (w *prealignWorker) prepare(tibetan, english []byte, key uint64) bool {
+func (w *prealignWorker) prepare(tibetan, english []byte, seed uint64) bool {
 	if max(len(tibetan), len(english)) > maxPrealignBytes || !w.findSites(tibetan, english) {
 		return false
 	}
-	w.random = stream(key)
+	w.random = stream(seed)
 	nearest, _ := slices.BinarySearchFunc(w.references, len(w.words), func(r wordRows, words int) int { return r.vectors.Rows - words })
 	count := min(nearReferences, len(w.references))
 	w.reference = w.references[min(max(nearest-count/2, 0), len(w.references)-count)+w.random.below(count)]
 
-	w.loss.syntactic, w.loss.semantic, w.loss.scales, w.loss.lambda = w.settings.Syntactic, w.settings.Semantic, w.settings.Scales, 1
-	if !w.settings.FixedWeights {
+	if w.loss.lambda = 1; !slices.Contains(w.options.Without, "adaptive") {
 		terms := w.loss.measure(w.original, w.reference, tensor.Matrix{})
 		w.loss.lambda = terms.mse / terms.convergence
 	}

@@ -29,7 +29,7 @@ type descent struct {
 func (w *prealignWorker) descend(loss float64) float64 {
 	w.delta.Resize(len(w.sites), w.critic.Dim())
 	w.delta.Zero()
-	for range w.settings.Steps {
+	for range w.options.Steps {
 		w.stepDelta()
 		w.keepLargestDeltas()
 		if !w.project() {
@@ -116,7 +116,7 @@ func (w *prealignWorker) keepLargestDeltas() {
 	slices.SortStableFunc(w.listSites(), func(a, b int) int {
 		return cmp.Compare(squaredLength(w.delta.Row(b)), squaredLength(w.delta.Row(a)))
 	})
-	kept := min(w.settings.MaxSwaps, len(w.sites))
+	kept := min(w.options.MaxSwaps, len(w.sites))
 	for _, i := range w.ranking[kept:] {
 		clear(w.delta.Row(i))
 	}
@@ -150,7 +150,7 @@ func (w *prealignWorker) project() (changed bool) {
 
 func (w *prealignWorker) swapAtRandom() float64 {
 	shuffle(&w.random, w.listSites())
-	for _, i := range w.ranking[:min(w.settings.MaxSwaps, len(w.sites))] {
+	for _, i := range w.ranking[:min(w.options.MaxSwaps, len(w.sites))] {
 		site := &w.sites[i]
 		if s := site.valid[w.random.below(len(site.valid))]; !w.clashes(site, s) {
 			site.chosen = s

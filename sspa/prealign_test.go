@@ -11,13 +11,13 @@ import (
 	"github.com/corpus/corpus/tibetan"
 )
 
-func prealignerFor(t *testing.T, c Critic, table string, references []string, change func(*Prealignment)) *Prealigner {
+func prealignerFor(t *testing.T, c Critic, table string, references []string, change func(*PrealignOptions)) *Prealigner {
 	t.Helper()
 	terms, err := terminology.Read(strings.NewReader(table), "terms.csv", terminology.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings := DefaultPrealignment()
+	settings := DefaultPrealignOptions()
 	change(&settings)
 	p, err := NewPrealigner(c, terms, references, settings)
 	if err != nil {
@@ -26,7 +26,7 @@ func prealignerFor(t *testing.T, c Critic, table string, references []string, ch
 	return p
 }
 
-func atRandom(p *Prealignment) { p.Random = true }
+func atRandom(p *PrealignOptions) { p.Without = []string{"guidance"} }
 
 func TestPrealignSwapsOnlyWhatItCanMend(t *testing.T) {
 	const table = "bo,en,category,countable\nམིག,eye,body,yes\nསྣ,nose,body,yes\nཁྲག,blood,body,no\nཆུ,water,drink,no\nཆང,beer,drink,no\n"
@@ -58,14 +58,14 @@ func TestPrealignFindsTheReferencesTerms(t *testing.T) {
 	c, reference := mustOpenCritic(t, toyCriticPath(t), ""), "ཙན་དན་ནི་གྲུམ་བུ་ལ་ཕན་ནོ།"
 	bo, en := []byte("སྦྲང་རྩི་ནི་ཚད་པ་ལ་ཕན་ནོ།"), []byte("Honey helps against fever.")
 	var out Prealigned
-	p := prealignerFor(t, c, table, []string{reference}, func(*Prealignment) {})
+	p := prealignerFor(t, c, table, []string{reference}, func(*PrealignOptions) {})
 	if p.Align(&out, bo, en, 1); string(out.Tibetan) != reference || string(out.English) != "Sandalwood helps against rheumatism." || out.After > 1e-5 {
 		t.Errorf("got %q and %q, with a loss of %g", out.Tibetan, out.English, out.After)
 	}
 	if p.Align(&out, []byte(reference), []byte("Sandalwood helps against rheumatism."), 1) {
 		t.Errorf("the reference itself became %q", out.Tibetan)
 	}
-	p = prealignerFor(t, c, table, []string{reference}, func(p *Prealignment) { p.MaxSwaps = 1 })
+	p = prealignerFor(t, c, table, []string{reference}, func(p *PrealignOptions) { p.MaxSwaps = 1 })
 	if p.Align(&out, bo, en, 1); len(out.Swaps) != 1 {
 		t.Errorf("%d swaps where one is allowed", len(out.Swaps))
 	}
@@ -108,7 +108,7 @@ func TestPrealignOnRealPairs(t *testing.T) {
 				continue
 			}
 			sum += out.Before - out.After
-			if len(out.Swaps) > 2 || illegalParticles(out.Tibetan) > illegalParticles(bo) || !p.settings.Random && out.After >= out.Before {
+			if len(out.Swaps) > 2 || illegalParticles(out.Tibetan) > illegalParticles(bo) || !slices.Contains(p.options.Without, "guidance") && out.After >= out.Before {
 				t.Errorf("%d swaps take the loss from %g to %g, and\n%s to\n%s", len(out.Swaps), out.Before, out.After, bo, out.Tibetan)
 			}
 			for _, swap := range out.Swaps {
@@ -124,7 +124,7 @@ func TestPrealignOnRealPairs(t *testing.T) {
 		}
 		return sum
 	}
-	guided, random := gain(prealignerFor(t, c, table, references, func(*Prealignment) {})), gain(prealignerFor(t, c, table, references, atRandom))
+	guided, random := gain(prealignerFor(t, c, table, references, func(*PrealignOptions) {})), gain(prealignerFor(t, c, table, references, atRandom))
 	if guided <= 2*max(random, 0) {
 		t.Errorf("descent lowers the loss by %g in all, and random swaps by %g", guided, random)
 	}

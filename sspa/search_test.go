@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/corpus/corpus/sspa"
+	"github.com/corpus/corpus/templates"
+	"github.com/corpus/corpus/terminology"
 )
 
 // A linearCritic's loss is the mean of its source tokens' first coordinates. It ignores the English, and its gradient is exact.
@@ -55,7 +57,7 @@ func (c *linearCritic) loss(source []sspa.Token) (loss float32) {
 	return loss
 }
 
-func (c *linearCritic) Score(batch []sspa.Pair, gradients bool) error {
+func (c *linearCritic) Score(batch []sspa.TokenPair, gradients bool) error {
 	for i := range batch {
 		pair := &batch[i]
 		if pair.Loss = c.loss(pair.Source); gradients {
@@ -68,11 +70,11 @@ func (c *linearCritic) Score(batch []sspa.Pair, gradients bool) error {
 	return c.err
 }
 
-func searchRows(t *testing.T, g *sspa.Generator, options sspa.SearchOptions, first, end int64, references ...string) (results []*sspa.Result) {
+func searchRows(t *testing.T, g *sspa.Generator, options sspa.SearchOptions, first, end int64, references ...string) (results []*sspa.SearchResult) {
 	t.Helper()
 	search, err := sspa.NewSearch(g, newLinearCritic(), references, options)
 	if err == nil {
-		err = search.Rows(t.Context(), first, end, func(result *sspa.Result) error { results = append(results, result); return nil })
+		err = search.Rows(t.Context(), first, end, func(result *sspa.SearchResult) error { results = append(results, result); return nil })
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -80,7 +82,7 @@ func searchRows(t *testing.T, g *sspa.Generator, options sspa.SearchOptions, fir
 	return results
 }
 
-func meanBest(results []*sspa.Result) (loss, passes float64) {
+func meanBest(results []*sspa.SearchResult) (loss, passes float64) {
 	for _, result := range results {
 		loss += float64(result.Candidates[0].Loss) / float64(len(results))
 		passes += float64(result.Passes) / float64(len(results))
@@ -89,13 +91,10 @@ func meanBest(results []*sspa.Result) (loss, passes float64) {
 }
 
 func TestEachGradientAloneBeatsAsManyRandomSamples(t *testing.T) {
-	g := generator(t, twoFrames, manyTerms(40, 40), sspa.Options{Transforms: everyTransform, LeaveOut: []string{"single"}})
-	for name, change := range map[string]func(*sspa.SearchOptions){
-		"source": func(o *sspa.SearchOptions) { o.TargetGradient = 0 },
-		"target": func(o *sspa.SearchOptions) { o.SourceGradient = 0 },
-	} {
-		options := sspa.DefaultSearch()
-		change(&options)
+	g := generator(t, twoFrames, manyTerms(40, 40), sspa.GeneratorOptions{Transforms: everyTransform, LeaveOut: []string{"single"}})
+	for name, other := range map[string]string{"source": "target_gradient", "target": "source_gradient"} {
+		options := sspa.DefaultSearchOptions()
+		options.Without = []string{other}
 		searched, passes := meanBest(searchRows(t, g, options, 0, 60))
 		options.BestOf = int(passes) + 1
 		if sampled, _ := meanBest(searchRows(t, g, options, 0, 60)); searched >= sampled {
@@ -108,35 +107,24 @@ func TestGuidedRowsKeepEveryPromise(t *testing.T) {
 	for seed := range uint64(25) {
 		l := newLanguage(seed)
 		frames, terms := l.files()
-		g := generator(t, frames, terms, sspa.Options{Seed: seed, Transforms: sspa.Transforms(seed % 8)})
+		g := generator(t, frames, terms, sspa.GeneratorOptions{Seed: seed, Transforms: sspa.Transforms(seed % 8)})
 		unguided := generate(t, g, 0, min(possible(t, g), 40))
-		options := sspa.DefaultSearch()
+		options := sspa.DefaultSearchOptions()
 		options.Rounds, options.Steps = 2, 5
 		results := searchRows(t, g, options, 0, int64(len(unguided)), unguided[0].bo)
 
-		ids := map[string]uint64{}
-		idOf := func(text []byte) uint64 {
-			if ids[string(text)] == 0 {
-				ids[string(text)] = uint64(len(ids) + 1)
-			}
-			return ids[string(text)]
-		}
-		var merge sspa.Merge
-		for _, row := range unguided {
-			merge.Reserve(idOf([]byte(row.bo)))
-		}
+		chosen := sspa.Distinct(results)
 		var guided []pair
 		for i, result := range results {
-			var keys []uint64
 			for _, candidate := range result.Candidates {
-				if keys = append(keys, idOf(candidate.Tibetan)); l.check(string(candidate.Tibetan), string(candidate.English)) != nil {
+				if l.check(string(candidate.Tibetan), string(candidate.English)) != nil {
 					t.Fatalf("seed %d: %s is not %s, or has an illegal particle", seed, candidate.Tibetan, candidate.English)
 				}
 			}
-			if last := result.Candidates[len(keys)-1]; string(last.English) != unguided[i].en || string(last.Tibetan) != unguided[i].bo {
+			if last := result.Candidates[len(result.Candidates)-1]; string(last.English) != unguided[i].en || string(last.Tibetan) != unguided[i].bo {
 				t.Fatalf("seed %d: row %d does not fall back on its unguided pair", seed, i)
 			}
-			guided = append(guided, pairOf(&result.Candidates[merge.Pick(keys)].Row))
+			guided = append(guided, pairOf(&chosen[i].Row))
 		}
 		requireDistinct(t, guided)
 		kept := uses(guided)
@@ -149,16 +137,16 @@ func TestGuidedRowsKeepEveryPromise(t *testing.T) {
 }
 
 func TestAResultDependsOnItsRowAlone(t *testing.T) {
-	g := generator(t, twoFrames, manyTerms(30, 20), sspa.Options{Transforms: everyTransform})
-	describe := func(results []*sspa.Result) (all []string) {
+	g := generator(t, twoFrames, manyTerms(30, 20), sspa.GeneratorOptions{Transforms: everyTransform})
+	describe := func(results []*sspa.SearchResult) (all []string) {
 		for _, result := range results {
 			all = append(all, fmt.Sprint(string(result.Candidates[0].Tibetan), result.Candidates[0].Loss, len(result.Candidates)))
 		}
 		return all
 	}
-	options := sspa.DefaultSearch()
+	options := sspa.DefaultSearchOptions()
 	memoised := searchRows(t, g, options, 0, 12)
-	options.Batch, options.NoMemo = 1, true
+	options.Batch, options.Without = 1, []string{"memo"}
 	alone := searchRows(t, g, options, 7, 12)
 	if got, want := describe(alone), describe(memoised[7:]); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -169,10 +157,10 @@ func TestAResultDependsOnItsRowAlone(t *testing.T) {
 }
 
 func TestAlignmentDrawsRowsTowardsTheReference(t *testing.T) {
-	g := generator(t, twoFrames, manyTerms(20, 20), sspa.Options{Transforms: sspa.Particles})
+	g := generator(t, twoFrames, manyTerms(20, 20), sspa.GeneratorOptions{Transforms: sspa.Particles})
 	const reference = "ཀ་ཀ་ཀ་ཀ་ཡིས་ཀ་ཀ་ཁག་ཀ་སེལ་ལོ།"
 	unjoined := func(alignment float64) (count int) {
-		options := sspa.DefaultSearch()
+		options := sspa.DefaultSearchOptions()
 		options.Alignment = alignment
 		for _, result := range searchRows(t, g, options, 0, 100, reference) {
 			count += strings.Count(string(result.Candidates[0].Tibetan), "་ཡིས་")
@@ -185,13 +173,13 @@ func TestAlignmentDrawsRowsTowardsTheReference(t *testing.T) {
 }
 
 func TestASearchStopsAtAnError(t *testing.T) {
-	g := generator(t, twoFrames, threeTerms, sspa.Options{})
+	g := generator(t, twoFrames, threeTerms, sspa.GeneratorOptions{})
 	critic := newLinearCritic()
-	search, err := sspa.NewSearch(g, critic, nil, sspa.DefaultSearch())
+	search, err := sspa.NewSearch(g, critic, nil, sspa.DefaultSearchOptions())
 	if err != nil {
 		t.Fatal(err)
 	}
-	ignore := func(*sspa.Result) error { return nil }
+	ignore := func(*sspa.SearchResult) error { return nil }
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	if err := search.Rows(cancelled, 0, 2, ignore); !errors.Is(err, context.Canceled) {
@@ -200,5 +188,34 @@ func TestASearchStopsAtAnError(t *testing.T) {
 	critic.err = errors.New("the loss is not finite")
 	if err := search.Rows(t.Context(), 0, 2, ignore); err == nil || !strings.Contains(err.Error(), "rows 0 to 1: the loss is not finite") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestMisuseIsAnErrorAndNoPanic(t *testing.T) {
+	set, table := parse(t, twoFrames, threeTerms)
+	_, other := parse(t, twoFrames, threeTerms)
+	english, err := terminology.Read(strings.NewReader(threeTerms), "terms.csv", terminology.Options{Languages: []string{"en"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, critic := generator(t, twoFrames, threeTerms, sspa.GeneratorOptions{}), newLinearCritic()
+	notFinite := sspa.DefaultSearchOptions()
+	notFinite.Rate = math.NaN()
+	failure := func(_ any, err error) error { return err }
+	for want, err := range map[string]error{
+		"needs frames":           failure(sspa.NewGenerator(nil, table, sspa.GeneratorOptions{})),
+		"no term table":          failure(sspa.NewPrealigner(critic, nil, nil, sspa.DefaultPrealignOptions())),
+		"languages bo and en":    failure(sspa.NewGenerator(set, english, sspa.GeneratorOptions{})),
+		"from a frames file":     failure(sspa.NewGenerator(&templates.Set{Frames: []*templates.Frame{{Weight: 1}}}, table, sspa.GeneratorOptions{})),
+		`no part "masks"`:        failure(sspa.NewGenerator(set, table, sspa.GeneratorOptions{Without: []string{"masks"}})),
+		"is not from terms.csv":  failure(sspa.NewGenerator(set, table, sspa.GeneratorOptions{Lists: []sspa.List{{Terms: other.Terms}}})),
+		"no row -20000":          g.Rows(t.Context(), -20000, 1, nil),
+		"positive rounds":        failure(sspa.NewSearch(g, critic, nil, sspa.SearchOptions{})),
+		"finite":                 failure(sspa.NewSearch(g, critic, nil, notFinite)),
+		`no transformation "h1"`: failure(sspa.ParseTransforms([]string{"order", "h1"})),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

@@ -35,7 +35,7 @@ type criticOptions struct {
 
 // opener checks that the critic can run, without loading it, and returns a function that loads it once for all workers.
 func (o criticOptions) opener(setup *pipeline.Setup) (func() (sspa.Critic, error), error) {
-	backEnd, err := sspa.CriticBackEnd(string(o.Critic), o.Device)
+	backEnd, err := sspa.CheckCritic(string(o.Critic), o.Device)
 	if err == nil && strings.HasPrefix(o.Device, "cuda") && !setup.UsesGPU() {
 		err = torch.CheckDevice(o.Device)
 	}

@@ -41,7 +41,7 @@ func criticStage() pipeline.Spec {
 type pairScorer struct {
 	criticStageOptions
 	critic sspa.Critic
-	pairs  []sspa.Pair
+	pairs  []sspa.TokenPair
 	rows   []int // of the pairs
 }
 

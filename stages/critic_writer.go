@@ -22,7 +22,7 @@ type criticWriterOptions struct {
 }
 
 func criticWriter() pipeline.Spec {
-	defaults := sspa.DefaultTraining()
+	defaults := sspa.DefaultTrainOptions()
 	return pipeline.NewWriter(pipeline.Doc{
 		Name: "critic",
 		Summary: "Trains a small Transformer on the train rows, for the sspa reader and the critic and prealign stages. " +
@@ -40,8 +40,8 @@ func criticWriter() pipeline.Spec {
 	})
 }
 
-func (o criticWriterOptions) training() sspa.Training {
-	return sspa.Training{Steps: o.Steps, BatchTokens: o.BatchTokens, Layers: o.Layers, Dim: o.Dim, Vocabulary: o.Vocabulary}
+func (o criticWriterOptions) training() sspa.TrainOptions {
+	return sspa.TrainOptions{Steps: o.Steps, BatchTokens: o.BatchTokens, Layers: o.Layers, Dim: o.Dim, Vocabulary: o.Vocabulary}
 }
 
 func (o criticWriterOptions) Validate() error { return o.training().Validate() }
@@ -103,7 +103,7 @@ func (o criticWriterOptions) train(ctx context.Context, job *pipeline.Job, split
 	if folder := job.Checkpoints(); folder != "" {
 		settings.Checkpoint = filepath.Join(folder, "critic.safetensors")
 	}
-	settings.Report = func(p sspa.Progress) {
+	settings.Report = func(p sspa.TrainProgress) {
 		job.Progress(float64(p.Step) / float64(o.Steps))
 		if p.Validated {
 			job.Logf("critic: step %d of %d, train loss %.3f, valid loss %.3f", p.Step, o.Steps, p.TrainLoss, p.ValidLoss)

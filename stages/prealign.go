@@ -2,7 +2,6 @@ package stages
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"sync"
 
@@ -27,7 +26,7 @@ type prealignOptions struct {
 }
 
 func prealignStage() pipeline.Spec {
-	defaults := sspa.DefaultPrealignment()
+	defaults := sspa.DefaultPrealignOptions()
 	return pipeline.NewStage(pipeline.Doc{
 		Name: "prealign",
 		Summary: "Adds a copy of each Tibetan–English pair in which swapping terms, on both sides, brings the Tibetan closer to a domain reference. " +
@@ -38,17 +37,8 @@ func prealignStage() pipeline.Spec {
 	}, prealignOptions.build)
 }
 
-func (o prealignOptions) settings() sspa.Prealignment {
-	s := sspa.DefaultPrealignment()
-	s.MaxSwaps, s.Steps, s.Scales = o.MaxSwaps, o.Steps, o.Scales
-	s.FixedWeights, s.Random = slices.Contains(o.Without, "adaptive"), slices.Contains(o.Without, "guidance")
-	if slices.Contains(o.Without, "syntactic") {
-		s.Syntactic = 0
-	}
-	if slices.Contains(o.Without, "semantic") {
-		s.Semantic = 0
-	}
-	return s
+func (o prealignOptions) settings() sspa.PrealignOptions {
+	return sspa.PrealignOptions{MaxSwaps: o.MaxSwaps, Steps: o.Steps, Scales: o.Scales, Without: o.Without}
 }
 
 func (o prealignOptions) Validate() error { return o.settings().Validate() }

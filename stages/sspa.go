@@ -40,6 +40,17 @@ func (o sspaOptions) Validate() error {
 	return nil
 }
 
+func (o sspaOptions) ablations() (ofFilling, ofSearch []string) {
+	for _, name := range o.Without {
+		if name == "length" || name == "mask" {
+			ofFilling = append(ofFilling, name)
+		} else {
+			ofSearch = append(ofSearch, name)
+		}
+	}
+	return ofFilling, ofSearch
+}
+
 // A rowSource writes the generated rows from first up to end.
 type rowSource func(ctx context.Context, first, end int64, rows *pipeline.Rows) error
 
@@ -65,7 +76,8 @@ func buildSSPA(o sspaOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
 	}
 	source, partRows, then := unguidedRows(generator), int64(1<<16), pipeline.Chain{}
 	if o.Critic != "" {
-		if source, err = o.guidedRows(generator, o.Without, setup); err != nil {
+		_, without := o.ablations()
+		if source, err = o.guidedRows(generator, without, setup); err != nil {
 			return pipeline.Reader{}, err
 		}
 		partRows, then = 2*int64(o.Batch), append(then, mergeGuidedRows())
@@ -99,29 +111,25 @@ func joinFindings(errs ...error) error {
 }
 
 func (o sspaOptions) generator(frames *templates.Set, terms *terminology.Table, setup *pipeline.Setup) (*sspa.Generator, error) {
-	options := sspa.Options{
-		Seed: setup.Random().Of(0), LeaveOut: o.LeaveOut,
-		FixedLength: slices.Contains(o.Without, "length"), Unmasked: slices.Contains(o.Without, "mask"),
+	transforms, err := sspa.ParseTransforms(o.EOT)
+	if err != nil {
+		return nil, err
 	}
-	for _, transform := range []sspa.Transforms{sspa.Particles, sspa.Modifiers, sspa.Order} {
-		if slices.Contains(o.EOT, transform.Names()[0]) {
-			options.Transforms |= transform
-		}
-	}
+	options := sspa.GeneratorOptions{Seed: setup.Random().Of(0), Transforms: transforms, LeaveOut: o.LeaveOut}
+	options.Without, _ = o.ablations()
 	if o.Lists != "" {
-		var err error
 		if options.Lists, err = sspa.LoadLists(string(o.Lists), terms); err != nil {
 			return nil, err
 		}
 	}
-	generator, err := sspa.New(frames, terms, options)
+	generator, err := sspa.NewGenerator(frames, terms, options)
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range generator.Warnings {
+	for _, warning := range generator.Warnings() {
 		setup.Warnf("%s", warning)
 	}
-	if options.Unmasked {
+	if slices.Contains(o.Without, "mask") {
 		setup.Warnf("without the mask, most particles are wrong: use these rows only for an ablation")
 	}
 	used := generator.Terms()
@@ -155,6 +163,6 @@ func unguidedRows(generator *sspa.Generator) rowSource {
 func previewFrames(generator *sspa.Generator) func(context.Context, *pipeline.Rows) error {
 	const samplesOfEachFrame = 3
 	return func(_ context.Context, rows *pipeline.Rows) error {
-		return generator.Samples(samplesOfEachFrame, newRowWriter(rows, false).write)
+		return generator.Preview(samplesOfEachFrame, newRowWriter(rows, false).write)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/corpus/corpus/internal/claims"
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/sspa"
 )
@@ -17,7 +18,7 @@ import (
 // chosen. Then comes a line for each candidate, with its cells as quoted strings parted by tabs.
 const candidatesColumn = "sspa candidates"
 
-func (w *rowWriter) writeResult(result *sspa.Result) error {
+func (w *rowWriter) writeResult(result *sspa.SearchResult) error {
 	before, after := len(w.cells)-2, len(w.cells)-1
 	appendLoss := func(cell int, loss float32) {
 		w.cells[cell] = strconv.AppendFloat(w.cells[cell][:0], float64(loss), 'g', -1, 32)
@@ -67,16 +68,16 @@ func mergeGuidedRows() pipeline.Stage {
 
 func decideMerge(rows iter.Seq[pipeline.Keyed], verdict func(pipeline.Keyed, uint64)) error {
 	const hashBytes = 8
-	var merge sspa.Merge
+	var taken claims.Set[uint64]
 	for row := range rows {
-		merge.Reserve(binary.LittleEndian.Uint64(row.Note[len(row.Note)-hashBytes:]))
+		taken.Reserve(binary.LittleEndian.Uint64(row.Note[len(row.Note)-hashBytes:]))
 	}
 	for row := range rows {
 		var hashes []uint64
 		for note := row.Note; len(note) > 0; note = note[hashBytes:] {
 			hashes = append(hashes, binary.LittleEndian.Uint64(note))
 		}
-		if choice := merge.Pick(hashes); choice > 0 {
+		if choice := taken.Pick(hashes); choice > 0 {
 			verdict(row, uint64(choice))
 		}
 	}

@@ -54,11 +54,11 @@ func (w *rowWriter) appendList(dst []byte, count int, item func(int) string) []b
 
 // describe sets the cells that differ from row to row.
 func (w *rowWriter) describe(row *sspa.Row) {
-	terms := row.Sentence.Terms
+	terms := row.Terms
 	w.cells[0], w.cells[1] = row.Tibetan, row.English
-	w.cells[3] = append(w.cells[3][:0], row.Sentence.Shape.Frame.ID...)
+	w.cells[3] = append(w.cells[3][:0], row.Frame...)
 	w.cells[4] = w.appendList(w.cells[4][:0], len(terms), func(i int) string { return terms[i].Tibetan })
-	w.cells[5] = w.transformations[row.Applied]
+	w.cells[5] = w.transformations[row.Transforms]
 }
 
 func (w *rowWriter) write(row *sspa.Row) error {

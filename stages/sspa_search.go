@@ -2,7 +2,6 @@ package stages
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/corpus/corpus/internal/quality"
@@ -26,23 +25,15 @@ type searchOptions struct {
 }
 
 func defaultSearchOptions() searchOptions {
-	d := sspa.DefaultSearch()
+	d := sspa.DefaultSearchOptions()
 	return searchOptions{ReferenceColumn: "bo", Rounds: d.Rounds, Steps: d.Steps, Batch: d.Batch, Candidates: d.Candidates,
 		Rate: d.Rate, Alignment: d.Alignment, Scales: d.Scales}
 }
 
 func (o searchOptions) settings(without []string) sspa.SearchOptions {
-	s := sspa.DefaultSearch()
+	s := sspa.DefaultSearchOptions()
 	s.Rounds, s.Steps, s.Batch, s.Candidates = o.Rounds, o.Steps, o.Batch, o.Candidates
-	s.Rate, s.Alignment, s.Scales, s.BestOf = o.Rate, o.Alignment, o.Scales, o.BestOf
-	s.FixedWeights, s.NoExpectation = slices.Contains(without, "adaptive"), slices.Contains(without, "expectation")
-	for name, weight := range map[string]*float64{
-		"syntactic": &s.Syntactic, "semantic": &s.Semantic, "source_gradient": &s.SourceGradient, "target_gradient": &s.TargetGradient,
-	} {
-		if slices.Contains(without, name) {
-			*weight = 0
-		}
-	}
+	s.Rate, s.Alignment, s.Scales, s.BestOf, s.Without = o.Rate, o.Alignment, o.Scales, o.BestOf, without
 	return s
 }
 
@@ -70,7 +61,7 @@ func (o searchOptions) guidedRows(generator *sspa.Generator, without []string, s
 			return err
 		}
 		writer := newRowWriter(rows, true)
-		return search.Rows(ctx, first, end, func(result *sspa.Result) error {
+		return search.Rows(ctx, first, end, func(result *sspa.SearchResult) error {
 			rows.Count("critic", "passes", int64(result.Passes))
 			rows.Progress(float64(result.Candidates[0].Number+1-first) / float64(end-first))
 			return writer.writeResult(result)

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/corpus/corpus/internal/english"
+	"github.com/corpus/corpus/internal/realiser"
 )
 
 // agree works out, once for a shape, which words depend on which terms.
-func agree(words []word, shape *Shape) ([]word, error) {
+func agree(words []word, shape *realiser.Shape) ([]word, error) {
 	t := text(words)
 	groups := t.groups()
 	var bare []phrase
@@ -27,7 +28,7 @@ func agree(words []word, shape *Shape) ([]word, error) {
 		t.agreeInRelativeClause(g.end(), t.places(g))
 	}
 	for i := range t {
-		if t[i].role != agreeing {
+		if t[i].role != realiser.AgreeingWord {
 			continue
 		}
 		if t[i].with == nil && len(groups) == 0 {
@@ -40,10 +41,9 @@ func agree(words []word, shape *Shape) ([]word, error) {
 			t.agreeWithSubject(i+1, t[i].with)
 		}
 	}
-	shape.numbers = make([]number, len(shape.Places))
 	for _, w := range slices.Backward(t) {
-		if w.role == termWord {
-			shape.numbers[w.place] = w.number
+		if w.role == realiser.TermWord {
+			shape.Places[w.place].Number = w.number
 		}
 	}
 	return t.insertArticles(bare), nil
@@ -90,8 +90,8 @@ func (t text) controller(groups []group, mark int) group {
 }
 
 func (t text) makeAgree(i int, one, many string, with []int) {
-	if t[i].role == plainWord {
-		t[i].role, t[i].text, t[i].plural, t[i].with = agreeing, one, many, with
+	if t[i].role == realiser.PlainWord {
+		t[i].role, t[i].text, t[i].plural, t[i].with = realiser.AgreeingWord, one, many, with
 	}
 }
 
@@ -185,7 +185,7 @@ func (t text) agreeWithComplement(g group) {
 	for isAdverb(t.key(verb)) {
 		verb--
 	}
-	if !paired(auxiliaries, t.key(verb)) || t[verb].role != plainWord {
+	if !paired(auxiliaries, t.key(verb)) || t[verb].role != realiser.PlainWord {
 		return
 	}
 	with := t.places(g)
@@ -202,8 +202,8 @@ func (t text) agreeWithComplement(g group) {
 	case alone && t.key(start) == "what":
 		t.agreeFrom(auxiliaries, verb, with)
 	case !paired(beForms, t.key(verb)):
-	case listed(singularDeterminers, t.key(start)) && len(g.phrases) == 1:
-		t[g.phrases[0].head].prefer(singular)
+	case english.TakesSingular(t.key(start)) && len(g.phrases) == 1:
+		t[g.phrases[0].head].prefer(realiser.Singular)
 	case t.key(verb-1) == "there", alone && t.agreeFrom(agreeingDeterminers, start, with), t.agreeSubjectNoun(start, verb, with):
 		t.agreeFrom(beForms, verb, with)
 	}
@@ -225,7 +225,7 @@ func (t text) agreeSubjectNoun(start, verb int, with []int) bool {
 	}
 	key, determiner := t.key(noun), t.key(start)
 	if key == "" || !inWord(rune(key[0])) || isFunctionWord(key) || isAdjective(key) || listed(prepositions, determiner) ||
-		listed(singularDeterminers, determiner) || listed(pluralDeterminers, determiner) {
+		english.TakesSingular(determiner) || english.TakesPlural(determiner) {
 		return false
 	}
 	one, many := english.Singular(key), english.Plural(key)

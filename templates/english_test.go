@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/corpus/corpus/internal/realiser"
 )
 
 // tibetanFor writes a Tibetan side with the slots and optional parts of an English one.
@@ -88,12 +90,8 @@ func TestEnglishAgreesWithItsTerms(t *testing.T) {
 
 func TestAModifierRepairsTheArticleAndTakesTheParticle(t *testing.T) {
 	set := load(t, append(file("[S_Dis] <genitive> རྟགས།", "The sign of [S_Dis]."), "modifiers: {Dis: [{bo: ཚབས་ཆེན་, en: severe}]}"...))
-	sentences, err := set.Frames[0].Fill(terms(t, "abscess"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	sentence := sentences[0]
-	sentence.Modifiers = append(sentence.Modifiers, &set.Modifiers("disease")[0])
+	sentence := fillFirst(t, set, "abscess")[0]
+	sentence.Modifiers = append(sentence.Modifiers, &realiser.ModifiersOf(set).Of("disease")[0])
 	if bo, en := sentence.Text(); bo != "ཤུ་བ་ཚབས་ཆེན་གྱི་རྟགས།" || en != "The sign of a severe abscess." {
 		t.Errorf("got %s, %s", bo, en)
 	}

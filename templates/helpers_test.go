@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/templates"
 	"github.com/corpus/corpus/terminology"
 )
@@ -50,9 +51,15 @@ func load(t testing.TB, content []byte) *templates.Set {
 	return set
 }
 
-func fill(t testing.TB, bo, en, glosses string) []templates.Sentence {
+func fill(t testing.TB, bo, en, glosses string) []realiser.Sentence {
 	t.Helper()
-	sentences, err := load(t, file(bo, en)).Frames[0].Fill(terms(t, glosses))
+	return fillFirst(t, load(t, file(bo, en)), glosses)
+}
+
+// fillFirst fills a set's first frame, and leaves the other choices open.
+func fillFirst(t testing.TB, set *templates.Set, glosses string) []realiser.Sentence {
+	t.Helper()
+	sentences, err := realiser.Fill("f", realiser.ShapesOf(set.Frames[0]), terms(t, glosses))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,47 +6,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/tibetan"
 )
 
 const conjunction = "དང"
 
-// A PieceKind says what a [Piece] stands for.
-type PieceKind uint8
-
-// The kinds of piece.
-const (
-	TextPiece     PieceKind = iota // fixed words
-	ShadPiece                      // the end of a clause
-	TermPiece                      // the term of a place
-	ModifierPiece                  // the modifier of a place, if it has one
-	ParticlePiece                  // a particle
-)
-
-// A Piece is one element of a shape's Tibetan side.
-type Piece struct {
-	Kind PieceKind
-	// Index is that of the place or of the particle.
-	Index int
-	// Text is the fixed words, or what follows a shad.
-	Text string
-
-	ending   tibetan.Ending
-	particle *Particle
-}
-
 // A layout is a shape's Tibetan side as runs of pieces, some of which can change places.
 type layout struct {
-	shape   *Shape
+	shape   *realiser.Shape
 	variant variant
 	places  map[*slot][]int
-	runs    [][]Piece
+	runs    [][]realiser.Piece
 	movable []int // indexes into runs
 	moving  bool
 }
 
-func (s *Shape) layOutTibetan(nodes []node, v variant, places map[*slot][]int) error {
-	l := layout{shape: s, variant: v, places: places, runs: [][]Piece{nil}}
+func layOutTibetan(s *realiser.Shape, nodes []node, v variant, places map[*slot][]int) error {
+	l := layout{shape: s, variant: v, places: places, runs: [][]realiser.Piece{nil}}
 	if err := l.add(nodes); err != nil {
 		return err
 	}
@@ -55,10 +32,10 @@ func (s *Shape) layOutTibetan(nodes []node, v variant, places map[*slot][]int) e
 	}
 	l.permute(0)
 	for _, run := range l.runs {
-		s.findSwaps(run)
+		findSwaps(s, run)
 	}
 	for _, pieces := range s.Orders {
-		if err := s.checkHosts(pieces); err != nil {
+		if err := checkHosts(s, pieces); err != nil {
 			return err
 		}
 		spaceShads(pieces)
@@ -74,10 +51,10 @@ func (s *Shape) layOutTibetan(nodes []node, v variant, places map[*slot][]int) e
 }
 
 // spaceShads puts a space after a single shad within the sentence, and none at its end.
-func spaceShads(pieces []Piece) {
+func spaceShads(pieces []realiser.Piece) {
 	for i := range pieces {
 		switch piece := &pieces[i]; {
-		case piece.Kind != ShadPiece:
+		case piece.Kind != realiser.ShadPiece:
 		case i == len(pieces)-1:
 			piece.Text = strings.TrimRight(piece.Text, " ")
 		case i > 0 && piece.Text == "":
@@ -106,10 +83,10 @@ func (l *layout) add(nodes []node) error {
 	return nil
 }
 
-func (l *layout) put(piece Piece) {
-	if piece.Kind == ParticlePiece {
+func (l *layout) put(piece realiser.Piece) {
+	if piece.Kind == realiser.ParticlePiece {
 		piece.Index = len(l.shape.Particles)
-		l.shape.Particles = append(l.shape.Particles, piece.particle)
+		l.shape.Particles = append(l.shape.Particles, piece.Particle)
 	}
 	last := len(l.runs) - 1
 	l.runs[last] = append(l.runs[last], piece)
@@ -119,15 +96,15 @@ func (l *layout) addSlot(s *slot) {
 	places := l.places[s]
 	for i, place := range places {
 		if i > 0 && s.or {
-			l.put(Piece{Kind: ParticlePiece, particle: newParticle([]option{{family: tibetan.Question}})})
+			l.put(realiser.Piece{Kind: realiser.ParticlePiece, Particle: realiser.NewParticle([]realiser.Option{{Family: tibetan.Question}})})
 		} else if i > 0 {
 			l.put(textPiece(conjunction).piece)
 		}
-		l.put(Piece{Kind: TermPiece, Index: place})
-		l.put(Piece{Kind: ModifierPiece, Index: place})
+		l.put(realiser.Piece{Kind: realiser.TermPiece, Index: place})
+		l.put(realiser.Piece{Kind: realiser.ModifierPiece, Index: place})
 	}
 	for i := 1; i < len(places); i++ {
-		l.shape.joinSwap(places[i-1], places[i])
+		joinSwap(l.shape, places[i-1], places[i])
 	}
 }
 
@@ -159,22 +136,22 @@ func (l *layout) permute(from int) {
 }
 
 // findSwaps groups the places of one category that only དང parts.
-func (s *Shape) findSwaps(pieces []Piece) {
+func findSwaps(s *realiser.Shape, pieces []realiser.Piece) {
 	for i := 1; i+1 < len(pieces); i++ {
 		before, after := pieces[i-1], pieces[i+1]
 		joiner := pieces[i].Text
-		if pieces[i].Kind == ParticlePiece {
-			joiner = pieces[i].particle.options[0].word
+		if pieces[i].Kind == realiser.ParticlePiece {
+			joiner = pieces[i].Particle.Options[0].Word
 		}
-		if before.Kind == ModifierPiece && after.Kind == TermPiece && tibetan.Trim(joiner) == conjunction &&
+		if before.Kind == realiser.ModifierPiece && after.Kind == realiser.TermPiece && tibetan.Trim(joiner) == conjunction &&
 			s.Places[before.Index].Category == s.Places[after.Index].Category {
-			s.joinSwap(before.Index, after.Index)
+			joinSwap(s, before.Index, after.Index)
 		}
 	}
 }
 
 // joinSwap puts two places, and the groups that they are in, into one group.
-func (s *Shape) joinSwap(a, b int) {
+func joinSwap(s *realiser.Shape, a, b int) {
 	joined := []int{a, b}
 	s.Swaps = slices.DeleteFunc(s.Swaps, func(group []int) bool {
 		shared := slices.Contains(group, a) || slices.Contains(group, b)
@@ -190,24 +167,24 @@ func (s *Shape) joinSwap(a, b int) {
 }
 
 // checkHosts makes sure that every particle has a word to agree with, and marks the places that are such words.
-func (s *Shape) checkHosts(pieces []Piece) error {
+func checkHosts(s *realiser.Shape, pieces []realiser.Piece) error {
 	for i, piece := range pieces {
-		if piece.Kind != ParticlePiece || !piece.particle.agrees() {
+		if piece.Kind != realiser.ParticlePiece || !piece.Particle.Agrees() {
 			continue
 		}
-		if i == 0 || pieces[i-1].Kind == ShadPiece {
+		if i == 0 || pieces[i-1].Kind == realiser.ShadPiece {
 			return errors.New("a particle can come at the start of a clause, with no word to agree with")
 		}
 		switch host := pieces[i-1]; host.Kind {
-		case ModifierPiece:
+		case realiser.ModifierPiece:
 			s.Places[host.Index].BeforeParticle = true
-		case TextPiece:
-			if !host.ending.Known() {
+		case realiser.TextPiece:
+			if !host.Ending.Known() {
 				return fmt.Errorf(`the suffix of %s cannot be judged, so spell out the particle after it`, host.Text)
 			}
-		case ParticlePiece:
-			for _, form := range host.particle.Forms {
-				if !form.ending.Known() {
+		case realiser.ParticlePiece:
+			for _, form := range host.Particle.Forms {
+				if !form.Ending.Known() {
 					return fmt.Errorf(`the suffix of %s cannot be judged, so spell out the particle after it, with a \ before it`, form.Text)
 				}
 			}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/corpus/corpus/internal/realiser"
 )
 
 const (
@@ -34,18 +36,8 @@ type node struct {
 	slot     *slot
 	children []node
 	part     int // the index that an optional part shares with its partner
-	piece    Piece
+	piece    realiser.Piece
 }
-
-// number says how a slot's English is inflected.
-type number uint8
-
-const (
-	ownNumber number = iota
-	singular
-	plural
-	asIs
-)
 
 // A slot is one [Name_Category] of a frame. Both sides share it.
 type slot struct {
@@ -53,7 +45,7 @@ type slot struct {
 	category    string
 	least, most int // the terms that it takes; 0 until a range is stated
 	or          bool
-	number      number
+	number      realiser.Number
 	unmodified  bool
 }
 
@@ -198,20 +190,20 @@ func (s *slot) set(option string) error {
 	case "unmodified":
 		s.unmodified = true
 	case "singular":
-		return s.setNumber(singular)
+		return s.setNumber(realiser.Singular)
 	case "plural":
-		return s.setNumber(plural)
+		return s.setNumber(realiser.Plural)
 	case "as-is":
 		s.unmodified = true
-		return s.setNumber(asIs)
+		return s.setNumber(realiser.AsIs)
 	default:
 		return s.setRange(option)
 	}
 	return nil
 }
 
-func (s *slot) setNumber(n number) error {
-	if s.number != ownNumber && s.number != n {
+func (s *slot) setNumber(n realiser.Number) error {
+	if s.number != realiser.OwnNumber && s.number != n {
 		return errors.New("a slot takes only one of singular, plural and as-is")
 	}
 	s.number = n

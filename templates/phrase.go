@@ -1,6 +1,11 @@
 package templates
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/corpus/corpus/internal/english"
+	"github.com/corpus/corpus/internal/realiser"
+)
 
 // A phrase is a term with the determiner and adjectives that the frame puts before it.
 type phrase struct {
@@ -30,13 +35,13 @@ func (t text) key(i int) string {
 	return t[i].key
 }
 
-func (t text) isTerm(i int) bool { return i >= 0 && i < len(t) && t[i].role == termWord }
+func (t text) isTerm(i int) bool { return i >= 0 && i < len(t) && t[i].role == realiser.TermWord }
 
 func (t text) isDeterminer(i int) bool {
 	if t.key(i) == "that" {
 		return !t.isTerm(i-1) && !listed(reporters, t.key(i-1))
 	}
-	return isDeterminer(t.key(i)) || i >= 0 && t[i].role == agreeing && isDeterminer(t[i].text)
+	return english.IsDeterminer(t.key(i)) || i >= 0 && t[i].role == realiser.AgreeingWord && english.IsDeterminer(t[i].text)
 }
 
 // isVerb reports whether word i is a verb that has a subject.
@@ -76,7 +81,7 @@ func (t text) describes(i int) bool {
 func (t text) groups() []group {
 	var phrases []phrase
 	for i := range t {
-		if t[i].role == termWord {
+		if t[i].role == realiser.TermWord {
 			phrases = append(phrases, t.phraseAt(i))
 		}
 	}
@@ -150,32 +155,32 @@ func (t text) places(g group) []int {
 }
 
 // fitDeterminers makes each phrase's determiner fit its term, and returns where an article may be needed.
-func (t text) fitDeterminers(g group, shape *Shape) (bare []phrase) {
+func (t text) fitDeterminers(g group, shape *realiser.Shape) (bare []phrase) {
 	shared := false // an earlier phrase's determiner also covers this one
 	for _, p := range g.phrases {
 		term, first := &t[p.head], &t[p.start]
 		indefinite := p.determined && (first.key == "a" || first.key == "an")
 		switch {
 		case p.compound:
-			term.prefer(singular)
+			term.prefer(realiser.Singular)
 			shape.Places[term.place].Modifiable = false
 			if indefinite {
-				first.role = article
+				first.role = realiser.Article
 			}
-		case indefinite && term.number == asIs:
-			first.role = article
+		case indefinite && term.number == realiser.AsIs:
+			first.role = realiser.Article
 		case indefinite:
-			first.role, first.with = articleIfOne, []int{term.place}
+			first.role, first.with = realiser.ArticleIfOne, []int{term.place}
 		case !p.determined:
-			if !shared && term.number != asIs && t.takesArticle(p) {
+			if !shared && term.number != realiser.AsIs && t.takesArticle(p) {
 				bare = append(bare, p)
 			}
 		case len(g.phrases) > 1 && listed(correlatives, first.key):
-		case listed(singularDeterminers, first.key):
-			term.prefer(singular)
-		case listed(pluralDeterminers, first.key):
-			term.prefer(plural)
-		case first.role == agreeing && first.with == nil:
+		case english.TakesSingular(first.key):
+			term.prefer(realiser.Singular)
+		case english.TakesPlural(first.key):
+			term.prefer(realiser.Plural)
+		case first.role == realiser.AgreeingWord && first.with == nil:
 			first.with = []int{term.place}
 		default:
 			t.agreeFrom(agreeingDeterminers, p.start, []int{term.place})
@@ -190,12 +195,12 @@ func (t text) fitDeterminers(g group, shape *Shape) (bare []phrase) {
 func (t text) takesArticle(p phrase) bool {
 	quoted := p.start > 0 && t[p.start].lead == ""
 	named := listed("called named termed", t.key(p.start-1)) || t.key(p.start-1) == "of" && listed(kinds, t.key(p.start-2))
-	verbatim := p.start > 0 && t[p.start-1].role == plainWord && t.key(p.start-1) == "" && isDeterminer(t[p.start-1].text)
+	verbatim := p.start > 0 && t[p.start-1].role == realiser.PlainWord && t.key(p.start-1) == "" && english.IsDeterminer(t[p.start-1].text)
 	return !quoted && !named && !verbatim
 }
 
-func (w *word) prefer(n number) {
-	if w.number == ownNumber {
+func (w *word) prefer(n realiser.Number) {
+	if w.number == realiser.OwnNumber {
 		w.number = n
 	}
 }
@@ -203,9 +208,9 @@ func (w *word) prefer(n number) {
 // insertArticles puts an article before each phrase, which must be in order.
 func (t text) insertArticles(phrases []phrase) text {
 	for _, p := range slices.Backward(phrases) {
-		added := word{role: articleIfOne, lead: t[p.start].lead, with: []int{t[p.head].place}}
+		added := word{role: realiser.ArticleIfOne, lead: t[p.start].lead, with: []int{t[p.head].place}}
 		t[p.start].lead = " "
-		if t[p.start].role == plainWord && t.startsClause(p.start) && listed(adjectives, t.key(p.start)) {
+		if t[p.start].role == realiser.PlainWord && t.startsClause(p.start) && listed(adjectives, t.key(p.start)) {
 			added.capital, t[p.start].capital, t[p.start].text = t[p.start].capital, false, t.key(p.start)
 		}
 		t = slices.Insert(t, p.start, added)

@@ -2,18 +2,13 @@ package templates
 
 import (
 	"cmp"
-	"fmt"
-	"math"
-	"slices"
-	"strconv"
-	"strings"
+	"io"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
-
-const mostLayoutsInFile = 200_000
 
 // A Set is the content of a frames file.
 type Set struct {
@@ -21,12 +16,14 @@ type Set struct {
 	File   string
 	Frames []*Frame
 	// Warnings are the doubtful points that did not stop the file from loading. Each starts with file:line:column.
-	Warnings []error
+	Warnings []string
 
 	categories map[string]string // from a lower-case short name
-	modifiers  map[string][]Modifier
 	synonyms   []*synonymSet
+	sealedModifiers
 }
+
+type sealedModifiers = realiser.Sealed[realiser.ModifierTable]
 
 // An entry is a frame as its file has it.
 type entry struct {
@@ -56,207 +53,49 @@ func Parse(name string, content []byte) (*Set, error) {
 	return build(name, documents)
 }
 
-// A loader builds a Set and collects what is wrong with it.
-type loader struct {
-	*Set
-	faults  yamlfile.Findings
-	ids     map[string]int // the line of each frame
-	layouts int
-
-	modifierKeys map[string]*yaml.Node
-}
-
-func build(file string, documents []*yaml.Node) (*Set, error) {
-	set := &Set{File: file, categories: map[string]string{}, modifiers: map[string][]Modifier{}}
-	l := loader{Set: set, ids: map[string]int{}, modifierKeys: map[string]*yaml.Node{}}
-	if len(documents) == 0 {
-		return nil, yamlfile.Findings{{File: file, Line: 1, Column: 1, Message: "the file has no frames"}}
-	}
-	if len(documents) > 1 {
-		l.fail(documents[1], "a frames file holds one document")
-	}
-	keys := l.fields(documents[0], "a frames file", "categories", "modifiers", "synonyms", "frames")
-	for short, name := range yamlfile.Pairs(l.mapping(keys["categories"], "categories")) {
-		l.categories[strings.ToLower(short.Value)] = strings.ToLower(l.text(name, "a category"))
-	}
-	l.readModifiers(keys["modifiers"])
-	rows := l.list(keys["synonyms"], "synonyms")
-	for _, row := range rows {
-		l.readSynonyms(row)
-	}
-	for i, frame := range l.list(keys["frames"], "frames") {
-		if l.readFrame(frame, i+1); l.layouts > mostLayoutsInFile {
-			l.fail(frame, "the frames up to this one give more than %d forms, which is the limit", mostLayoutsInFile)
-			break
+// Write stores the set as a frames file, with every weight and the built-in modifiers spelt out.
+func (s *Set) Write(w io.Writer) error {
+	type pair struct{ Bo, En string }
+	file := struct {
+		Categories map[string]string `yaml:"categories,omitempty"`
+		Modifiers  map[string][]pair `yaml:"modifiers,omitempty"`
+		Synonyms   [][]string        `yaml:"synonyms,omitempty,flow"`
+		Frames     []entry           `yaml:"frames"`
+	}{Categories: s.categories, Modifiers: map[string][]pair{}}
+	for category := range s.usedCategories() {
+		file.Modifiers[category] = []pair{}
+		for _, m := range realiser.ModifiersOf(s).Of(category) {
+			file.Modifiers[category] = append(file.Modifiers[category], pair{m.Tibetan, m.English})
 		}
 	}
-	if len(l.Frames) == 0 && len(l.faults) == 0 {
-		l.fail(documents[0], "the file has no frames")
+	for _, set := range s.synonyms {
+		var row []string
+		for _, o := range set.options {
+			row = append(row, cmp.Or(o.Word, o.Family.String()))
+		}
+		file.Synonyms = append(file.Synonyms, row)
 	}
-	if err := l.faults.Err(); err != nil {
-		return nil, err
+	for _, frame := range s.Frames {
+		source := frame.source
+		source.ID, source.Weight = frame.ID, frame.Weight
+		file.Frames = append(file.Frames, source)
 	}
-	for i, synonyms := range l.synonyms {
-		if !synonyms.used {
-			l.warn(rows[i], "no frame has any of these synonyms")
+	encoder := yaml.NewEncoder(w)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(file); err != nil {
+		return err
+	}
+	return encoder.Close()
+}
+
+func (s *Set) usedCategories() map[string]bool {
+	used := map[string]bool{}
+	for _, frame := range s.Frames {
+		for _, shape := range realiser.ShapesOf(frame) {
+			for _, place := range shape.Places {
+				used[place.Category] = true
+			}
 		}
 	}
-	l.checkModifiers()
-	return set, nil
-}
-
-func (l *loader) fail(node *yaml.Node, format string, args ...any) {
-	l.faults = append(l.faults, yamlfile.At(l.File, node, format, args...))
-}
-
-func (l *loader) warn(node *yaml.Node, format string, args ...any) {
-	l.Warnings = append(l.Warnings, yamlfile.At(l.File, node, format, args...))
-}
-
-// mapping returns node, or an empty mapping if it is absent or of another kind.
-func (l *loader) mapping(node *yaml.Node, what string) *yaml.Node {
-	if node != nil && node.Kind == yaml.MappingNode {
-		return node
-	}
-	if node != nil && !yamlfile.IsNull(node) {
-		l.fail(node, "%s must be a mapping of keys to values", what)
-	}
-	return &yaml.Node{Kind: yaml.MappingNode}
-}
-
-// fields returns a mapping's values that are not blank.
-func (l *loader) fields(node *yaml.Node, what string, known ...string) map[string]*yaml.Node {
-	values := map[string]*yaml.Node{}
-	for key, value := range yamlfile.Pairs(l.mapping(node, what)) {
-		if name := strings.ToLower(key.Value); !slices.Contains(known, name) {
-			l.fail(key, "%s has no key %q%s", what, key.Value, yamlfile.Suggest(key.Value, known))
-		} else if !yamlfile.IsNull(value) {
-			values[name] = value
-		}
-	}
-	return values
-}
-
-func (l *loader) list(node *yaml.Node, what string) []*yaml.Node {
-	if node == nil || yamlfile.IsNull(node) {
-		return nil
-	}
-	if node.Kind != yaml.SequenceNode {
-		l.fail(node, "%s must be a list", what)
-		return nil
-	}
-	return node.Content
-}
-
-func (l *loader) text(node *yaml.Node, what string) string {
-	if node == nil {
-		return ""
-	}
-	if node.Kind != yaml.ScalarNode {
-		l.fail(node, "%s must be text; put it in quotes", what)
-	}
-	return strings.TrimSpace(node.Value)
-}
-
-func (l *loader) readSynonyms(row *yaml.Node) {
-	var names []string
-	for _, item := range l.list(row, "a row of synonyms") {
-		names = append(names, l.text(item, "a synonym"))
-	}
-	options, err := parseOptions(names)
-	if err != nil {
-		l.fail(row, "%v", err)
-	} else if len(options) < 2 && row.Kind == yaml.SequenceNode {
-		l.fail(row, "a row of synonyms needs at least two")
-	}
-	l.synonyms = append(l.synonyms, &synonymSet{options: options})
-}
-
-func (l *loader) readFrame(at *yaml.Node, ordinal int) {
-	before := len(l.faults)
-	keys := l.fields(at, "a frame", "id", "bo", "en", "weight", "support", "example")
-	source := entry{Bo: l.text(keys["bo"], "bo"), En: l.text(keys["en"], "en"), Weight: 1, Example: keys["example"]}
-	source.ID = cmp.Or(l.text(keys["id"], "id"), strconv.Itoa(ordinal))
-	if line, taken := l.ids[source.ID]; taken {
-		l.fail(at, "the frame at line %d is also called %q", line, source.ID)
-	}
-	l.ids[source.ID] = at.Line
-	if node := keys["weight"]; node != nil {
-		var err error
-		if source.Weight, err = strconv.ParseFloat(node.Value, 64); err != nil || !(source.Weight >= 0) || math.IsInf(source.Weight, 0) {
-			l.fail(node, "weight must be a number that is not negative, such as 2 or 0.5")
-		}
-	}
-	if node := keys["support"]; node != nil && (node.Decode(&source.Support) != nil || source.Support < 0) {
-		l.fail(node, "support must be a count")
-	}
-	if len(l.faults) > before {
-		return
-	}
-	if source.Bo == "" || source.En == "" {
-		l.fail(at, "frame %q needs both bo and en", source.ID)
-		return
-	}
-	frame := &Frame{ID: source.ID, Weight: source.Weight, Line: at.Line, Column: at.Column, source: source}
-	if d := l.draft(source, keys["bo"], keys["en"]); d != nil {
-		var err error
-		if frame.Shapes, err = d.shapes(frame); err != nil {
-			l.fail(at, "frame %q: %v", frame.ID, err)
-		}
-	}
-	for _, shape := range frame.Shapes {
-		l.layouts += len(shape.Orders)
-	}
-	l.Frames = append(l.Frames, frame)
-}
-
-// draft parses a frame's two sides and checks that they match. It returns nil if they do not.
-func (l *loader) draft(source entry, boAt, enAt *yaml.Node) *draft {
-	before := len(l.faults)
-	fail := func(at *yaml.Node, err error) {
-		if err != nil {
-			l.fail(at, "frame %q: %v", source.ID, err)
-		}
-	}
-	var d draft
-	var err error
-	slots := map[string]*slot{}
-	d.bo, err = parseSide(source.Bo, slots)
-	fail(boAt, err)
-	d.en, err = parseSide(source.En, slots)
-	if fail(enAt, err); len(l.faults) > before {
-		return nil
-	}
-	inTibetan, inEnglish := slotsOf(d.bo), slotsOf(d.en)
-	if label, found := missing(inTibetan, inEnglish); found {
-		fail(enAt, fmt.Errorf("[%s] is in bo but not in en", label))
-	}
-	if label, found := missing(inEnglish, inTibetan); found {
-		fail(boAt, fmt.Errorf("[%s] is in en but not in bo", label))
-	}
-	for _, s := range slots {
-		s.category, s.least, s.most = l.categoryOf(s.label), max(s.least, 1), max(s.most, 1)
-	}
-	speller := speller{synonyms: l.synonyms, warn: func(format string, args ...any) {
-		l.warn(boAt, "frame %q: %s", source.ID, fmt.Sprintf(format, args...))
-	}}
-	d.bo, err = speller.spell(d.bo)
-	if fail(boAt, err); len(l.faults) == before {
-		fail(enAt, d.pairParts())
-	}
-	if len(l.faults) > before {
-		return nil
-	}
-	return &d
-}
-
-// categoryOf returns the category that a label names: what follows an underscore, through the table of short names.
-func (s *Set) categoryOf(label string) string {
-	_, name, _ := strings.Cut(strings.ToLower(label), "_")
-	for short := name; short != ""; _, short, _ = strings.Cut(short, "_") {
-		if category, ok := s.categories[short]; ok {
-			return category
-		}
-	}
-	return name
+	return used
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/templates"
 )
 
@@ -83,8 +84,8 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, shape := range set.Frames[0].Shapes {
-			sentence := templates.Sentence{Shape: shape, Order: len(shape.Orders) - 1}
+		for _, shape := range realiser.ShapesOf(set.Frames[0]) {
+			sentence := realiser.Sentence{Shape: shape, Order: len(shape.Orders) - 1}
 			for place := range shape.Places {
 				sentence.Terms = append(sentence.Terms, pool[place%len(pool)])
 			}

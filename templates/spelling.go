@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/internal/yamlfile"
 	"github.com/corpus/corpus/tibetan"
 )
@@ -21,7 +22,7 @@ type speller struct {
 
 // A synonymSet is one row of the user's table of equivalent words and particles.
 type synonymSet struct {
-	options []option
+	options []realiser.Option
 	used    bool
 }
 
@@ -36,7 +37,7 @@ func (s *speller) spell(nodes []node) ([]node, error) {
 		case verbatimNode:
 			n, s.open = textPiece(tibetan.Normalize(n.text)), false
 		case markNode:
-			var options []option
+			var options []realiser.Option
 			if options, err = parseOptions(strings.Split(n.text, "|")); err == nil {
 				n = s.particle(options...)
 			}
@@ -55,7 +56,7 @@ func (s *speller) spell(nodes []node) ([]node, error) {
 }
 
 func textPiece(text string) node {
-	return node{kind: pieceNode, piece: Piece{Kind: TextPiece, Text: text, ending: endingBefore(text)}}
+	return node{kind: pieceNode, piece: realiser.Piece{Kind: realiser.TextPiece, Text: text, Ending: endingBefore(text)}}
 }
 
 // endingBefore returns the ending that text presents to a particle, which is unknown after punctuation.
@@ -84,9 +85,9 @@ func (s *speller) text(spelt []node, text string) []node {
 			next, length = stop(text, strings.HasSuffix(whole[:len(whole)-len(text)], "ག "))
 			s.open = false
 		} else if family, end, ok := s.speltParticle(text, attached); ok {
-			next, length = s.particle(option{family: family}), end
+			next, length = s.particle(realiser.Option{Family: family}), end
 		} else if word, ok := s.synonymAt(text); ok {
-			next, length = s.particle(word), len(word.word)
+			next, length = s.particle(word), len(word.Word)
 		} else {
 			length = s.plainLength(text)
 			next, s.open = textPiece(tidy(text[:length])), false
@@ -103,7 +104,7 @@ func stop(text string, swallowed bool) (node, int) {
 	if swallowed {
 		rest = " " + text[:length]
 	}
-	return node{kind: pieceNode, piece: Piece{Kind: ShadPiece, Text: rest}}, length
+	return node{kind: pieceNode, piece: realiser.Piece{Kind: realiser.ShadPiece, Text: rest}}, length
 }
 
 // speltParticle reports whether text starts with a particle that must follow the open position before it.
@@ -142,16 +143,16 @@ func formSpelt(syllable string) (tibetan.Form, bool) {
 }
 
 // synonymAt returns the longest word of the synonym table that text starts with.
-func (s *speller) synonymAt(text string) (longest option, ok bool) {
+func (s *speller) synonymAt(text string) (longest realiser.Option, ok bool) {
 	for _, set := range s.synonyms {
 		for _, o := range set.options {
-			rest, found := strings.CutPrefix(text, o.word)
-			if next, _ := utf8.DecodeRuneInString(rest); found && len(o.word) > len(longest.word) && !tibetan.IsLetter(next) {
+			rest, found := strings.CutPrefix(text, o.Word)
+			if next, _ := utf8.DecodeRuneInString(rest); found && len(o.Word) > len(longest.Word) && !tibetan.IsLetter(next) {
 				longest = o
 			}
 		}
 	}
-	return longest, longest.word != ""
+	return longest, longest.Word != ""
 }
 
 // plainLength returns how much of text comes before the next shad or synonym.
@@ -187,7 +188,7 @@ func tidy(text string) string {
 }
 
 // particle makes an open position of the options and of their synonyms.
-func (s *speller) particle(options ...option) node {
+func (s *speller) particle(options ...realiser.Option) node {
 	s.open = true
 	for _, set := range s.synonyms {
 		if !slices.Contains(set.options, options[0]) {
@@ -195,30 +196,30 @@ func (s *speller) particle(options ...option) node {
 		}
 		set.used = true
 		for _, o := range set.options {
-			if !slices.Contains(options, o) && len(options) < mostOptions {
+			if !slices.Contains(options, o) && len(options) < realiser.MostOptions {
 				options = append(options, o)
 			}
 		}
 	}
-	return node{kind: pieceNode, piece: Piece{Kind: ParticlePiece, particle: newParticle(options)}}
+	return node{kind: pieceNode, piece: realiser.Piece{Kind: realiser.ParticlePiece, Particle: realiser.NewParticle(options)}}
 }
 
 // parseOptions reads family names and Tibetan words.
-func parseOptions(names []string) ([]option, error) {
-	if len(names) > mostOptions {
-		return nil, fmt.Errorf("there are %d equivalents, and the limit is %d", len(names), mostOptions)
+func parseOptions(names []string) ([]realiser.Option, error) {
+	if len(names) > realiser.MostOptions {
+		return nil, fmt.Errorf("there are %d equivalents, and the limit is %d", len(names), realiser.MostOptions)
 	}
-	options := make([]option, len(names))
+	options := make([]realiser.Option, len(names))
 	for i, name := range names {
 		name = strings.Trim(name, "<> ")
 		word := tibetan.Trim(tibetan.Normalize(name))
 		first, _ := utf8.DecodeRuneInString(word)
 		if family, ok := tibetan.ParseFamily(name); ok {
-			options[i].family = family
+			options[i].Family = family
 		} else if form, ok := formSpelt(word); ok && !form.Ambiguous() {
-			options[i].family = form.Family()
+			options[i].Family = form.Family()
 		} else if tibetan.IsLetter(first) {
-			options[i].word = word
+			options[i].Word = word
 		} else {
 			var known []string
 			for _, family := range tibetan.Families() {

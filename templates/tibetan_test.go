@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/corpus/corpus/templates"
+	"github.com/corpus/corpus/terminology"
 )
 
 func TestTibetanFollowsItsTerms(t *testing.T) {
@@ -51,11 +52,7 @@ func TestMovablePartsLeaveTheEnglishAlone(t *testing.T) {
 
 func TestAParticleAgreesWithTheSynonymBeforeIt(t *testing.T) {
 	set := load(t, append(file("[P_Dis] ལ་ཕན་ནོ།", "It helps [P_Dis]."), "synonyms: [[ལ, la-don], [ཕན, བསྔགས]]"...))
-	sentences, err := set.Frames[0].Fill(terms(t, "tumors"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	sentence := sentences[0]
+	sentence := fillFirst(t, set, "tumors")[0]
 	if bo, _ := sentence.Text(); bo != "སྐྲན་ལ་ཕན་ནོ།" {
 		t.Errorf("as written: %s", bo)
 	}
@@ -112,5 +109,17 @@ func TestEscapedTextComesOutUnchanged(t *testing.T) {
 	const text = `a [b] {c} <d> \e`
 	if _, en := fill(t, "[S_Dis]", templates.Escape(text)+" [S_Dis]", "fever")[0].Text(); en != text+" fever" {
 		t.Errorf("got %s", en)
+	}
+}
+
+func TestFillRefusesWhatItCannotSpell(t *testing.T) {
+	mantra := []*terminology.Term{{Tibetan: "ཧཱུྃ", English: "hum"}}
+	for want, frame := range map[string]*templates.Frame{
+		"suffix cannot be judged":     load(t, file("[S] <genitive> སྒྲ།", "The sound of [S].")).Frames[0],
+		"not read from a frames file": {ID: "empty"},
+	} {
+		if _, err := frame.Fill(mantra); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

@@ -6,27 +6,19 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/corpus/corpus/internal/realiser"
 )
 
-type role uint8
-
-const (
-	plainWord    role = iota
-	termWord          // the term of a place, after its modifier
-	agreeing          // text, or plural if the places in with are plural
-	article           // a or an, by the word after it
-	articleIfOne      // an article that only a countable singular in with takes
-)
-
-// A word is one token of a shape's English side.
+// A word is a [realiser.Word] in the making, with what the rules need to know of it.
 type word struct {
-	role   role
+	role   realiser.Role
 	lead   string // the space before it
 	text   string
 	plural string
 	with   []int
 	place  int
-	number number
+	number realiser.Number
 	// key is the text in lower case, which the rules match. It is empty for a term and for a word that no rule may change.
 	key     string
 	capital bool
@@ -46,13 +38,13 @@ type wording struct {
 	lead    string
 }
 
-func (s *Shape) layOutEnglish(nodes []node, v variant, places map[*slot][]int) error {
+func layOutEnglish(s *realiser.Shape, nodes []node, v variant, places map[*slot][]int) error {
 	w := wording{variant: v, places: places}
 	if err := w.add(nodes, false); err != nil || len(w.words) == 0 {
 		return err
 	}
 	first, last := w.words[0], w.words[len(w.words)-1]
-	sentence := first.role == termWord || first.capital || last.endsSentence()
+	sentence := first.role == realiser.TermWord || first.capital || last.endsSentence()
 	words := closeGaps(smoothLists(w.words))
 	words, err := agree(words, s)
 	if err != nil || len(words) == 0 {
@@ -60,11 +52,14 @@ func (s *Shape) layOutEnglish(nodes []node, v variant, places map[*slot][]int) e
 	}
 	words[0].lead, words[0].capital = "", sentence
 	for i := 1; i < len(words); i++ {
-		if words[i].role != plainWord && words[i-1].endsSentence() && (i < 2 || len(words[i-2].key) != 1) {
+		if words[i].role != realiser.PlainWord && words[i-1].endsSentence() && (i < 2 || len(words[i-2].key) != 1) {
 			words[i].capital = true
 		}
 	}
-	s.english = words
+	for _, w := range words {
+		s.English = append(s.English, realiser.Word{Role: w.role, Lead: w.lead, Text: w.text, Plural: w.plural, With: w.with, Place: w.place,
+			Capital: w.capital, Punctuation: w.isPunctuation()})
+	}
 	return nil
 }
 
@@ -118,7 +113,7 @@ func (w *wording) addText(text string, absent bool) {
 
 func (w *wording) addSlot(s *slot, absent bool) {
 	if absent {
-		w.put(word{role: termWord, slot: s}, true)
+		w.put(word{role: realiser.TermWord, slot: s}, true)
 		return
 	}
 	joiner := "and"
@@ -127,7 +122,7 @@ func (w *wording) addSlot(s *slot, absent bool) {
 	}
 	items := make([]word, len(w.places[s]))
 	for i, place := range w.places[s] {
-		items[i] = word{role: termWord, slot: s, place: place, number: s.number}
+		items[i] = word{role: realiser.TermWord, slot: s, place: place, number: s.number}
 	}
 	w.words, w.lead = append(w.words, joinList(items, joiner, w.lead)...), ""
 }
@@ -139,7 +134,7 @@ func (w *wording) addMark(inside string, absent bool) error {
 	if !ok || strings.Contains(many, "|") {
 		return fmt.Errorf(`<%s> in en is not <singular|plural> or <singular|plural: Slot>; write \< for the character itself`, inside)
 	}
-	mark := word{role: agreeing, text: strings.TrimSpace(one), plural: strings.TrimSpace(many)}
+	mark := word{role: realiser.AgreeingWord, text: strings.TrimSpace(one), plural: strings.TrimSpace(many)}
 	if label = strings.TrimSpace(label); label != "" && !absent {
 		for s, places := range w.places {
 			if name, _, _ := strings.Cut(s.label, "_"); strings.EqualFold(label, s.label) || strings.EqualFold(label, name) {
@@ -187,7 +182,7 @@ func smoothLists(words []word) []word {
 
 // listAt reads the run of terms of one category that starts at words[start] and ends with one joined by "and" or "or".
 func listAt(words []word, start int) (items []word, joiner string, end int) {
-	if words[start].role != termWord {
+	if words[start].role != realiser.TermWord {
 		return nil, "", 0
 	}
 	run, last := []word{words[start]}, ""
@@ -196,7 +191,7 @@ func listAt(words []word, start int) (items []word, joiner string, end int) {
 		case w.key == ",":
 		case (w.key == "and" || w.key == "or") && (joiner == "" || joiner == w.key):
 			last = w.key
-		case w.role == termWord && w.slot.category == run[0].slot.category && words[i-1].role != termWord:
+		case w.role == realiser.TermWord && w.slot.category == run[0].slot.category && words[i-1].role != realiser.TermWord:
 			if run = append(run, w); last != "" {
 				items, joiner, end, last = run, last, i+1, ""
 			}
@@ -227,7 +222,7 @@ func closeGaps(words []word) []word {
 		if last := len(kept) - 1; gap && last >= 0 {
 			w.capital = w.capital || kept[last].endsSentence()
 			if kept[last].key == "a" || kept[last].key == "an" {
-				kept[last].role = article
+				kept[last].role = realiser.Article
 			}
 		}
 		kept, gap = append(kept, w), false

@@ -1,6 +1,10 @@
 package templates
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/corpus/corpus/internal/english"
+)
 
 // The English words that the grammar rules look for. Each list is parted by single spaces.
 const (
@@ -13,10 +17,6 @@ const (
 	relatives     = "which who that"
 	pronouns      = "he i it she they we you one there"
 	adverbs       = "all also alone always both even here however never not now often seldom sometimes still then therefore thus together too very"
-
-	neutralDeterminers  = "the any some no my your his her its our their whose which what such all"
-	singularDeterminers = "each every another one either neither"
-	pluralDeterminers   = "both few many several two three four five six seven eight nine ten"
 
 	adjectives = "acute bad best bitter black blue boiled burnt cold cool crushed dried dry fine fresh good great green hard heavy high hot " +
 		"infected inflamed large left light little low mild new old other powdered pure rare raw red right ripe roasted same severe sharp " +
@@ -82,13 +82,8 @@ func isAdjective(word string) bool {
 	return listed(adjectives, word) || !listed(verbs, word) && len(word) > 5 && endsIn(word, "ous ic ful less ical inal sive tive")
 }
 
-func isDeterminer(word string) bool {
-	return word == "a" || word == "an" || paired(agreeingDeterminers, word) || endsIn(word, "'s") ||
-		listed(neutralDeterminers, word) || listed(singularDeterminers, word) || listed(pluralDeterminers, word)
-}
-
 func isFunctionWord(word string) bool {
-	return isDeterminer(word) || isAdverb(word) || paired(auxiliaries, word) || listed(prepositions, word) ||
+	return english.IsDeterminer(word) || isAdverb(word) || paired(auxiliaries, word) || listed(prepositions, word) ||
 		listed(subordinators, word) || listed(conjunctions, word) || listed(modals, word) || listed(pronouns, word)
 }
 

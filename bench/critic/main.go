@@ -17,7 +17,7 @@ import (
 )
 
 func main() {
-	settings := sspa.DefaultTraining()
+	settings := sspa.DefaultTrainOptions()
 	data := flag.String("data", "../shared/data/bo", "the folder of parallel.tsv.gz, parallel-docs.tsv and parallel-medical.tsv.gz")
 	file := flag.String("critic", ".cache/critic.safetensors", "the critic's file, which is trained unless it exists")
 	prealign := flag.Bool("prealign", false, "measure prealignment against random swaps, and not the critic")
@@ -30,7 +30,7 @@ func main() {
 	}
 }
 
-func run(data, file string, settings sspa.Training, prealign bool) error {
+func run(data, file string, settings sspa.TrainOptions, prealign bool) error {
 	train, test, err := readPairs(data)
 	if err != nil {
 		return err
@@ -59,7 +59,7 @@ func measureReading(critic sspa.Critic, train, test []pair, workers int) error {
 		name  string
 		score scorer
 	}{
-		{"critic", func(batch []sspa.Pair) error { return critic.Score(batch, false) }},
+		{"critic", func(batch []sspa.TokenPair) error { return critic.Score(batch, false) }},
 		{"IBM Model 1", trainModel1(tokenise(critic, train)).score},
 	} {
 		first, ordered, err := judge(trials, model.score, workers)
@@ -71,9 +71,9 @@ func measureReading(critic sspa.Critic, train, test []pair, workers int) error {
 	return nil
 }
 
-func trainCritic(file string, pairs []pair, settings sspa.Training) error {
+func trainCritic(file string, pairs []pair, settings sspa.TrainOptions) error {
 	settings.Checkpoint = file + ".checkpoint"
-	settings.Report = func(p sspa.Progress) {
+	settings.Report = func(p sspa.TrainProgress) {
 		if p.Validated {
 			log.Printf("step %d: train loss %.3f, valid loss %.3f", p.Step, p.TrainLoss, p.ValidLoss)
 		}

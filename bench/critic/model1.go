@@ -11,9 +11,9 @@ import (
 // The source's end mark serves as the null word.
 type model1 [][]float32
 
-func trainModel1(pairs []sspa.Pair) model1 {
+func trainModel1(pairs []sspa.TokenPair) model1 {
 	const iterations, smoothing = 10, 1e-4
-	size := sspa.DefaultTraining().Vocabulary
+	size := sspa.DefaultTrainOptions().Vocabulary
 	filled := func(value float32) model1 {
 		table := make(model1, size)
 		for target := range table {
@@ -51,7 +51,7 @@ func (m model1) sum(source []sspa.Token, target sspa.Token) (sum float32) {
 	return sum
 }
 
-func (m model1) score(batch []sspa.Pair) error {
+func (m model1) score(batch []sspa.TokenPair) error {
 	for i, p := range batch {
 		loss := 0.0
 		for _, target := range p.Target {

@@ -25,8 +25,10 @@ func measurePrealign(data string, critic sspa.Critic, pairs []pair) error {
 	}
 	fmt.Println("| swaps | pairs with a swappable term | rows added | terms swapped in | mean fall in Eq. 7 |\n|---|---|---|---|---|")
 	for _, name := range []string{"descent", "random"} {
-		settings := sspa.DefaultPrealignment()
-		settings.Random = name == "random"
+		settings := sspa.DefaultPrealignOptions()
+		if name == "random" {
+			settings.Without = []string{"guidance"}
+		}
 		prealigner, err := sspa.NewPrealigner(critic, terms, references, settings)
 		if err != nil {
 			return err

@@ -14,15 +14,15 @@ import (
 const candidates = 100
 
 // A scorer sets each pair's loss.
-type scorer func([]sspa.Pair) error
+type scorer func([]sspa.TokenPair) error
 
 // A trial sets one translation beside its true source, that source permuted, and then the rivals.
-type trial []sspa.Pair
+type trial []sspa.TokenPair
 
-func tokenise(critic sspa.Critic, pairs []pair) []sspa.Pair {
-	tokenised := make([]sspa.Pair, len(pairs))
+func tokenise(critic sspa.Critic, pairs []pair) []sspa.TokenPair {
+	tokenised := make([]sspa.TokenPair, len(pairs))
 	for i, p := range pairs {
-		tokenised[i] = sspa.Pair{Source: critic.AppendSource(nil, []byte(p.source)), Target: critic.AppendTarget(nil, []byte(p.target))}
+		tokenised[i] = sspa.TokenPair{Source: critic.AppendSource(nil, []byte(p.source)), Target: critic.AppendTarget(nil, []byte(p.target))}
 	}
 	return tokenised
 }
@@ -39,7 +39,7 @@ func makeTrials(critic sspa.Critic, test []pair) []trial {
 		first := min(max(i-candidates/2, 0), len(test)-candidates)
 		for j := first; j < first+candidates; j++ {
 			if j != i {
-				trials[i] = append(trials[i], sspa.Pair{Source: pairs[j].Source, Target: own.Target})
+				trials[i] = append(trials[i], sspa.TokenPair{Source: pairs[j].Source, Target: own.Target})
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func judge(trials []trial, score scorer, workers int) (first, ordered float64, e
 				return err
 			}
 			const rounding = 1e-5
-			rivals := func(other sspa.Pair) bool { return other.Loss < t[0].Loss+rounding }
+			rivals := func(other sspa.TokenPair) bool { return other.Loss < t[0].Loss+rounding }
 			if !rivals(t[1]) {
 				ordereds.Add(1)
 			}

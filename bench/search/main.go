@@ -26,14 +26,14 @@ type study struct {
 	terms           *terminology.Table
 	critic, judge   sspa.Critic
 	reference, held []string
-	options         sspa.Options
+	options         sspa.GeneratorOptions
 	rows            int64
 	workers         int
 }
 
 func main() {
-	s := study{options: sspa.Options{Transforms: sspa.Particles | sspa.Modifiers | sspa.Order}}
-	settings := sspa.DefaultSearch()
+	s := study{options: sspa.GeneratorOptions{Transforms: sspa.Particles | sspa.Modifiers | sspa.Order}}
+	settings := sspa.DefaultSearchOptions()
 	critic := flag.String("critic", "", "the critic that steers")
 	judge := flag.String("judge", "", "a critic trained with another seed")
 	device := flag.String("device", "", "where a TorchScript critic runs")
@@ -49,15 +49,9 @@ func main() {
 	flag.Float64Var(&settings.Rate, "rate", settings.Rate, "η")
 	flag.Float64Var(&settings.Decay, "decay", settings.Decay, "λ₂")
 	flag.Float64Var(&settings.Bound, "bound", settings.Bound, "the first bound on δ")
-	flag.Float64Var(&settings.SourceGradient, "source-gradient", settings.SourceGradient, "the weight of the straight-through gradient")
-	flag.Func("eot", "the transformations, parted by commas (default all)", func(names string) error {
-		s.options.Transforms = 0
-		for _, transform := range []sspa.Transforms{sspa.Particles, sspa.Modifiers, sspa.Order} {
-			if slices.Contains(strings.Split(names, ","), transform.Names()[0]) {
-				s.options.Transforms |= transform
-			}
-		}
-		return nil
+	flag.Func("eot", "the transformations, parted by commas (default all)", func(names string) (err error) {
+		s.options.Transforms, err = sspa.ParseTransforms(strings.FieldsFunc(names, func(r rune) bool { return r == ',' }))
+		return err
 	})
 	flag.Parse()
 
@@ -82,13 +76,16 @@ type variant struct {
 
 func allVariants() []variant {
 	bestOfN := func(o *sspa.SearchOptions, passes float64) { o.BestOf = int(math.Ceil(forwardsInAGradient * passes)) }
+	without := func(part string) func(*sspa.SearchOptions, float64) {
+		return func(o *sspa.SearchOptions, _ float64) { o.Without = []string{part} }
+	}
 	return []variant{
 		{"best-of-n", bestOfN},
 		{"best-of-n-by-loss", func(o *sspa.SearchOptions, passes float64) { bestOfN(o, passes); o.Alignment = 0 }},
-		{"no-memo", func(o *sspa.SearchOptions, _ float64) { o.NoMemo = true }},
-		{"no-source-gradient", func(o *sspa.SearchOptions, _ float64) { o.SourceGradient = 0 }},
-		{"no-target-gradient", func(o *sspa.SearchOptions, _ float64) { o.TargetGradient = 0 }},
-		{"no-expectation", func(o *sspa.SearchOptions, _ float64) { o.NoExpectation = true }},
+		{"no-memo", without("memo")},
+		{"no-source-gradient", without("source_gradient")},
+		{"no-target-gradient", without("target_gradient")},
+		{"no-expectation", without("expectation")},
 		{"no-alignment", func(o *sspa.SearchOptions, _ float64) { o.Alignment = 0 }},
 		{"dealt-terms", func(o *sspa.SearchOptions, _ float64) { o.Candidates = 1 }},
 	}
@@ -102,7 +99,7 @@ func variantNames() (names []string) {
 }
 
 func (s *study) run(ctx context.Context, settings sspa.SearchOptions, variants []string) error {
-	generator, err := sspa.New(s.frames, s.terms, s.options)
+	generator, err := sspa.NewGenerator(s.frames, s.terms, s.options)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/corpus/corpus/internal/english"
@@ -25,9 +24,9 @@ type pair struct {
 }
 
 func pairOf(row *sspa.Row) pair {
-	p := pair{bo: string(row.Tibetan), en: string(row.English), frame: row.Sentence.Shape.Frame.ID, terms: slices.Clone(row.Sentence.Terms)}
-	for _, modifier := range row.Sentence.Modifiers {
-		if modifier != nil {
+	p := pair{bo: string(row.Tibetan), en: string(row.English), frame: row.Frame, terms: slices.Clone(row.Terms)}
+	for i := range row.Terms {
+		if modifier, _ := row.Modifier(i); modifier != "" {
 			p.modifiers++
 		}
 	}
@@ -81,12 +80,12 @@ func (s *study) search(ctx context.Context, generator *sspa.Generator, settings 
 		return outcome{}, err
 	}
 	started := time.Now()
-	results := make([]*sspa.Result, s.rows)
+	results := make([]*sspa.SearchResult, s.rows)
 	var tasks errgroup.Group
 	tasks.SetLimit(s.workers)
 	for first := int64(0); first < s.rows; first += int64(settings.Batch) {
 		tasks.Go(func() error {
-			return search.Rows(ctx, first, min(first+int64(settings.Batch), s.rows), func(result *sspa.Result) error {
+			return search.Rows(ctx, first, min(first+int64(settings.Batch), s.rows), func(result *sspa.SearchResult) error {
 				results[result.Candidates[0].Number] = result
 				return nil
 			})
@@ -96,17 +95,9 @@ func (s *study) search(ctx context.Context, generator *sspa.Generator, settings 
 		return outcome{}, err
 	}
 	found := outcome{milliseconds: 1000 * time.Since(started).Seconds() / float64(s.rows)}
-	var merge sspa.Merge
-	for _, result := range results {
-		merge.Reserve(xxh3.Hash(result.Candidates[len(result.Candidates)-1].Tibetan))
-	}
-	for _, result := range results {
-		var hashes []uint64
-		for _, candidate := range result.Candidates {
-			hashes = append(hashes, xxh3.Hash(candidate.Tibetan))
-		}
-		found.pairs = append(found.pairs, pairOf(&result.Candidates[merge.Pick(hashes)].Row))
-		found.passes += float64(result.Passes) / float64(s.rows)
+	for i, chosen := range sspa.Distinct(results) {
+		found.pairs = append(found.pairs, pairOf(&chosen.Row))
+		found.passes += float64(results[i].Passes) / float64(s.rows)
 	}
 	return found, nil
 }
@@ -150,13 +141,13 @@ func (s *study) dealAgain(ctx context.Context, pairs []pair, seed uint64) (contr
 
 // filler returns a generator whose one row is these terms in this frame.
 func (s *study) filler(frame string, terms []*terminology.Term, seed uint64) (*sspa.Generator, error) {
-	options := sspa.Options{Seed: seed, Transforms: s.options.Transforms, Lists: []sspa.List{{Terms: terms}}}
+	options := sspa.GeneratorOptions{Seed: seed, Transforms: s.options.Transforms, Lists: []sspa.List{{Terms: terms}}}
 	for _, other := range s.frames.Frames {
 		if other.ID != frame {
 			options.LeaveOut = append(options.LeaveOut, other.ID)
 		}
 	}
-	return sspa.New(s.frames, s.terms, options)
+	return sspa.NewGenerator(s.frames, s.terms, options)
 }
 
 // clashes reports whether two of the terms have one spelling or gloss.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/corpus/corpus/internal/induce"
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/internal/testkit"
 	"github.com/corpus/corpus/templates"
 	"github.com/corpus/corpus/terminology"
@@ -83,8 +84,9 @@ func requireRefills(t testing.TB, result induce.Result) (pairs int) {
 		t.Fatalf("the file does not load cleanly: %v\n%s", err, content)
 	}
 	for i, frame := range set.Frames {
+		shape := realiser.ShapesOf(frame)[0]
 		for _, pair := range result.Frames[i].Support {
-			sentence := templates.Sentence{Shape: frame.Shapes[0], Forms: make([]int, len(frame.Shapes[0].Particles))}
+			sentence := realiser.Sentence{Shape: shape, Forms: make([]int, len(shape.Particles))}
 			for _, place := range sentence.Shape.Places {
 				term := pair.Terms[place.Slot]
 				if sentence.Terms = append(sentence.Terms, term); term.Category != place.Category {
@@ -99,7 +101,7 @@ func requireRefills(t testing.TB, result induce.Result) (pairs int) {
 	return pairs
 }
 
-func canWrite(sentence templates.Sentence, pair induce.Pair, particle int) bool {
+func canWrite(sentence realiser.Sentence, pair induce.Pair, particle int) bool {
 	if particle == len(sentence.Forms) {
 		bo, en := sentence.Text()
 		return bo == pair.Bo && en == pair.En

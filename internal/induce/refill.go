@@ -3,6 +3,7 @@ package induce
 import (
 	"slices"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/templates"
 )
 
@@ -79,22 +80,18 @@ func refillAll(frame Frame, patterns []*pattern) []fit {
 		return fits
 	}
 	for i, p := range patterns {
-		fits[i] = refill(set.Frames[0].Shapes[0], p.Pair)
+		fits[i] = refill(realiser.ShapesOf(set.Frames[0])[0], p.Pair)
 	}
 	return fits
 }
 
-func refill(shape *templates.Shape, pair Pair) fit {
-	sentence := templates.Sentence{Shape: shape}
+func refill(shape *realiser.Shape, pair Pair) fit {
+	sentence := realiser.Sentence{Shape: shape}
 	for _, place := range shape.Places {
-		term := pair.Terms[place.Slot]
-		if place.BeforeParticle && !term.Ending.Known() {
-			return misfit
-		}
-		sentence.Terms = append(sentence.Terms, term)
+		sentence.Terms = append(sentence.Terms, pair.Terms[place.Slot])
 	}
 	switch bo, en := sentence.Text(); {
-	case en != pair.En:
+	case en != pair.En || sentence.Unjudged() != nil:
 		return misfit
 	case bo == pair.Bo:
 		return withUsual

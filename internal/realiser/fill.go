@@ -1,4 +1,4 @@
-package templates
+package realiser
 
 import (
 	"cmp"
@@ -8,12 +8,9 @@ import (
 	"github.com/corpus/corpus/terminology"
 )
 
-// Fill adapts the frame to a list of terms (Eq. 10–12). Each term goes to a place of its category, in
-// order; a slot with no category takes the terms that fit no other. Optional parts that no term
-// reaches are left out. Terms that exceed the frame are spread over several sentences, which all
-// repeat the categories that do fit, and a last sentence that would fall short reuses earlier terms.
-func (f *Frame) Fill(terms []*terminology.Term) ([]Sentence, error) {
-	room := f.Shapes[0].counts()
+// Fill is the length adaptation of Eq. 10–12, which templates.Frame.Fill describes. Errors call the shapes' frame by its id.
+func Fill(id string, shapes []*Shape, terms []*terminology.Term) ([]Sentence, error) {
+	room := shapes[0].counts()
 	queues := map[string][]*terminology.Term{}
 	for _, term := range terms {
 		category := term.Category
@@ -21,16 +18,16 @@ func (f *Frame) Fill(terms []*terminology.Term) ([]Sentence, error) {
 			category = ""
 		}
 		if room[category] == 0 {
-			return nil, fmt.Errorf("frame %q has no slot for %s (%s), whose category is %q", f.ID, term.Tibetan, term.English, term.Category)
+			return nil, fmt.Errorf("frame %q has no slot for %s (%s), whose category is %q", id, term.Tibetan, term.English, term.Category)
 		}
 		queues[category] = append(queues[category], term)
 	}
 	var sentences []Sentence
 	used := map[string]int{}
 	for left := len(terms); left > 0 || len(sentences) == 0; {
-		shape := f.closestShape(queues, wanted(queues, used, room))
+		shape := closestShape(shapes, queues, wanted(queues, used, room))
 		if shape == nil {
-			return nil, f.tooFew(queues)
+			return nil, tooFew(id, shapes, queues)
 		}
 		sentence := Sentence{Shape: shape}
 		taken, before := map[string]int{}, left
@@ -45,7 +42,7 @@ func (f *Frame) Fill(terms []*terminology.Term) ([]Sentence, error) {
 			left -= fresh
 		}
 		if left == before && left > 0 {
-			return nil, f.tooFew(queues)
+			return nil, tooFew(id, shapes, queues)
 		}
 		sentences = append(sentences, sentence)
 	}
@@ -76,10 +73,10 @@ func wanted(queues map[string][]*terminology.Term, used, room map[string]int) ma
 }
 
 // closestShape returns the shape that takes the most new terms and then comes nearest to the demand, or nil if none can be filled.
-func (f *Frame) closestShape(queues map[string][]*terminology.Term, want map[string]demand) *Shape {
+func closestShape(shapes []*Shape, queues map[string][]*terminology.Term, want map[string]demand) *Shape {
 	var best *Shape
 	var bestFresh, bestDistance int
-	for _, shape := range f.Shapes {
+	for _, shape := range shapes {
 		counts := shape.counts()
 		if slices.ContainsFunc(shape.Places, func(p Place) bool { return counts[p.Category] > len(queues[p.Category]) }) {
 			continue
@@ -96,15 +93,15 @@ func (f *Frame) closestShape(queues map[string][]*terminology.Term, want map[str
 	return best
 }
 
-func (f *Frame) tooFew(queues map[string][]*terminology.Term) error {
+func tooFew(id string, shapes []*Shape, queues map[string][]*terminology.Term) error {
 	// The last shape is the barest, so it names a slot that cannot be left out if there is one.
-	for _, shape := range slices.Backward(f.Shapes) {
+	for _, shape := range slices.Backward(shapes) {
 		counts := shape.counts()
 		for _, place := range shape.Places {
 			if have := len(queues[place.Category]); have < counts[place.Category] {
-				return fmt.Errorf("frame %q needs %d terms like [%s], and the list has %d", f.ID, counts[place.Category], place.Slot, have)
+				return fmt.Errorf("frame %q needs %d terms like [%s], and the list has %d", id, counts[place.Category], place.Slot, have)
 			}
 		}
 	}
-	return fmt.Errorf("frame %q cannot hold the list", f.ID)
+	return fmt.Errorf("frame %q cannot hold the list", id)
 }

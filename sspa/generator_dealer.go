@@ -2,21 +2,11 @@ package sspa
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
-	"github.com/corpus/corpus/templates"
+	"github.com/corpus/corpus/internal/realiser"
 )
-
-// A Row is a generated pair with its provenance.
-type Row struct {
-	// Number counts from 0.
-	Number           int64
-	Tibetan, English []byte
-	// Sentence holds the frame, the terms and the other choices that both texts were written from.
-	Sentence templates.Sentence
-	// Applied are the transformations that changed this row.
-	Applied Transforms
-}
 
 // A deal is a row before its wording is varied.
 type deal struct {
@@ -45,6 +35,9 @@ func (g *Generator) Rows(ctx context.Context, first, end int64, yield func(*Row)
 
 func (d *dealer) rows(ctx context.Context, first, end int64, yield func() error) error {
 	const rowsBetweenChecks = 256
+	if first < 0 {
+		return fmt.Errorf("there is no row %d: rows are numbered from 0", first)
+	}
 	for c := d.seek(first); c.row < end; {
 		if !d.advance(c) {
 			return &ShortageError{Asked: end, Possible: c.row}
@@ -60,8 +53,8 @@ func (d *dealer) rows(ctx context.Context, first, end int64, yield func() error)
 	return nil
 }
 
-// Samples calls yield with the first few rows of each frame.
-func (g *Generator) Samples(count int, yield func(*Row) error) error {
+// Preview calls yield with up to count samples of each frame, as [Generator.Rows] does. They need not be among its rows.
+func (g *Generator) Preview(count int, yield func(*Row) error) error {
 	d := dealer{Generator: g}
 	c := d.seek(0)
 	for i, f := range g.frames {
@@ -130,8 +123,8 @@ func (d *dealer) swapItems() {
 }
 
 // plain sets a sentence to some terms with no transformation.
-func (g *Generator) plain(sentence *templates.Sentence, s *shape, terms []int32) {
-	*sentence = templates.Sentence{Shape: s.Shape, Terms: sentence.Terms[:0], Modifiers: sentence.Modifiers[:0], Forms: sentence.Forms[:0]}
+func (g *Generator) plain(sentence *realiser.Sentence, s *shape, terms []int32) {
+	*sentence = realiser.Sentence{Shape: s.Shape, Terms: sentence.Terms[:0], Modifiers: sentence.Modifiers[:0], Forms: sentence.Forms[:0]}
 	for _, id := range terms {
 		sentence.Terms = append(sentence.Terms, g.terms[id].Term)
 	}
@@ -140,47 +133,48 @@ func (g *Generator) plain(sentence *templates.Sentence, s *shape, terms []int32)
 // write words the deal as a row. Wording that another row could also arrive at is given up for the plain one.
 func (d *dealer) write(number int64) {
 	row := &d.row
-	d.plain(&row.Sentence, d.deal.shape, d.deal.terms)
-	row.Number, row.Applied = number, 0
+	d.plain(&row.sentence, d.deal.shape, d.deal.terms)
+	row.Number, row.Transforms = number, 0
 	if d.listed == nil || !d.listed[number].plain {
 		d.dress()
 	}
-	row.Tibetan = row.Sentence.AppendTibetan(row.Tibetan[:0])
-	if row.Applied != 0 && len(d.deal.shape.dressedRivals) > 0 && d.speltOtherwise(row.Tibetan) {
-		d.plain(&row.Sentence, d.deal.shape, d.deal.terms)
-		row.Tibetan, row.Applied = row.Sentence.AppendTibetan(row.Tibetan[:0]), 0
+	row.Tibetan = row.sentence.AppendTibetan(row.Tibetan[:0])
+	if row.Transforms != 0 && len(d.deal.shape.dressedRivals) > 0 && d.speltOtherwise(row.Tibetan) {
+		d.plain(&row.sentence, d.deal.shape, d.deal.terms)
+		row.Tibetan, row.Transforms = row.sentence.AppendTibetan(row.Tibetan[:0]), 0
 	}
 	if d.deal.swapped {
-		row.Applied |= Order
+		row.Transforms |= Order
 	}
-	row.English = row.Sentence.AppendEnglish(row.English[:0])
+	row.Frame, row.Terms = d.deal.shape.Frame.ID, row.sentence.Terms
+	row.English = row.sentence.AppendEnglish(row.English[:0])
 }
 
 // dress samples the transformations for the current row.
 func (d *dealer) dress() {
 	const placesForEachModifier = 3
-	row, sentence, enabled := &d.row, &d.row.Sentence, d.options.Transforms
+	row, sentence, enabled := &d.row, &d.row.sentence, d.options.Transforms
 	random := keyed(d.options.Seed, forDress, uint64(row.Number))
 	if enabled&Order != 0 {
 		if sentence.Order = random.below(len(sentence.Shape.Orders)); sentence.Order > 0 {
-			row.Applied |= Order
+			row.Transforms |= Order
 		}
 	}
 	if enabled&Modifiers != 0 {
 		for place, id := range d.deal.terms {
-			var modifier *templates.Modifier
+			var modifier *realiser.Modifier
 			choices := d.terms[id].modifiers
 			if sentence.Shape.Places[place].Modifiable && len(choices) > 0 && random.below(placesForEachModifier) == 0 {
-				modifier, row.Applied = &choices[random.below(len(choices))], row.Applied|Modifiers
+				modifier, row.Transforms = &choices[random.below(len(choices))], row.Transforms|Modifiers
 			}
 			sentence.Modifiers = append(sentence.Modifiers, modifier)
 		}
 	}
-	if sentence.Unmasked = d.options.Unmasked; enabled&Particles != 0 || sentence.Unmasked {
+	if sentence.Unmasked = d.unmasked; enabled&Particles != 0 || sentence.Unmasked {
 		sentence.ChooseForms(func(_ int, legal uint64, usual int) int {
 			form := random.bit(legal)
 			if form != usual {
-				row.Applied |= Particles
+				row.Transforms |= Particles
 			}
 			return form
 		})

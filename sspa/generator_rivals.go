@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/corpus/corpus/templates"
+	"github.com/corpus/corpus/internal/realiser"
 )
 
 // Different choices can spell one sentence: རིམས with the modifier དྲག་པོ is also the term རིམས་དྲག་པོ. This file
-// finds, before any row is made, the shapes where that can happen. Only their rows are read back; see readback.go.
+// finds, before any row is made, the shapes where that can happen. Only their rows are read back; see generator_readback.go.
 
 // mostSteps bounds the work of comparing shapes to a few seconds.
 const mostSteps = 200_000_000
@@ -51,9 +51,9 @@ func (s *shape) signature() string {
 	var signature []byte
 	for _, piece := range s.Orders[0] {
 		switch signature = fmt.Appendf(signature, "%d %d %q", piece.Kind, piece.Index, piece.Text); piece.Kind {
-		case templates.TermPiece:
+		case realiser.TermPiece:
 			signature = fmt.Append(signature, s.pools[piece.Index].poolKey)
-		case templates.ParticlePiece:
+		case realiser.ParticlePiece:
 			signature = fmt.Append(signature, s.Particles[piece.Index].Forms)
 		}
 	}
@@ -90,7 +90,7 @@ func (g *Generator) findRivals() error {
 		}
 		a.shape.plainRivals = append(a.shape.plainRivals, b)
 	})
-	if err != nil || g.options.Transforms == 0 && !g.options.Unmasked {
+	if err != nil || g.options.Transforms == 0 && !g.unmasked {
 		return err
 	}
 	return c.compareAll(c.patterns(g.options.Transforms), func(a, b *pattern) {
@@ -133,24 +133,23 @@ func (c *comparer) patterns(transforms Transforms) (patterns []*pattern) {
 	return patterns
 }
 
-func (c *comparer) pattern(s *shape, pieces []templates.Piece, modifiers bool) *pattern {
+func (c *comparer) pattern(s *shape, pieces []realiser.Piece, modifiers bool) *pattern {
 	p := &pattern{shape: s}
 	for _, piece := range slices.Backward(pieces) {
 		var keys []string
 		switch piece.Kind {
-		case templates.TermPiece:
+		case realiser.TermPiece:
 			p.elements = append(p.elements, element{c.termLexicon(s.pools[piece.Index]), piece.Index})
-		case templates.TextPiece:
+		case realiser.TextPiece:
 			keys = []string{keyOf(piece.Text)}
-		case templates.ModifierPiece:
+		case realiser.ModifierPiece:
 			if place := s.Places[piece.Index]; modifiers && place.Modifiable {
 				keys = []string{""}
-				for _, modifier := range c.set.Modifiers(place.Category) {
-					bo, _ := modifier.Text()
-					keys = append(keys, keyOf(bo))
+				for _, modifier := range c.modifierTable.Of(place.Category) {
+					keys = append(keys, keyOf(modifier.Tibetan))
 				}
 			}
-		case templates.ParticlePiece:
+		case realiser.ParticlePiece:
 			for _, form := range s.Particles[piece.Index].Forms {
 				if keys = append(keys, keyOf(form.Text)); form.Joined {
 					keys[len(keys)-1] = strings.TrimSuffix(keyOf(form.Text), string(syllableMark))

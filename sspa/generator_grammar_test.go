@@ -162,7 +162,7 @@ func TestRandomFramesGiveLegalParticlesAndAlignedSides(t *testing.T) {
 	for seed := range uint64(250) {
 		l := newLanguage(seed)
 		frames, terms := l.files()
-		g := generator(t, frames, terms, sspa.Options{Seed: seed, Transforms: sspa.Transforms(seed % 8)})
+		g := generator(t, frames, terms, sspa.GeneratorOptions{Seed: seed, Transforms: sspa.Transforms(seed % 8)})
 		for _, row := range generate(t, g, 0, min(possible(t, g), 60)) {
 			if err := l.check(row.bo, row.en); err != nil {
 				t.Fatalf("seed %d: %v\n%s\n%s\n%s", seed, err, row.bo, row.en, frames)
@@ -178,7 +178,7 @@ func TestRandomFramesGiveLegalParticlesAndAlignedSides(t *testing.T) {
 func TestTheOracleCatchesUnmaskedParticles(t *testing.T) {
 	l := newLanguage(1)
 	frames, terms := l.files()
-	g := generator(t, frames, terms, sspa.Options{Unmasked: true})
+	g := generator(t, frames, terms, sspa.GeneratorOptions{Without: []string{"mask"}})
 	rows := generate(t, g, 0, min(possible(t, g), 60))
 	if faulty := slices.DeleteFunc(slices.Clone(rows), func(r pair) bool { return l.check(r.bo, r.en) == nil }); len(faulty) < len(rows)/2 {
 		t.Errorf("%d of %d rows were found faulty", len(faulty), len(rows))

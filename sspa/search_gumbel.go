@@ -44,7 +44,7 @@ func (t *trial) forward(r round) {
 			open = append(open, at)
 		}
 	}
-	if len(open) == 0 || t.options.NoExpectation {
+	if len(open) == 0 || t.options.noExpectation {
 		return
 	}
 	changed := open[t.random.below(len(open))]
@@ -77,8 +77,8 @@ func (t *trial) backward(r round) {
 			t.varied.gather(atChoice, t.alignGradient.Data, at, p)
 		}
 		clear(gradient)
-		p.addStraightThrough(gradient, atChoice, float32(o.SourceGradient/r.temperature))
-		p.addScoreFunction(gradient, t.hard.choices[at], float32(o.TargetGradient*advantage))
+		p.addStraightThrough(gradient, atChoice, float32(o.sourceGradient/r.temperature))
+		p.addScoreFunction(gradient, t.hard.choices[at], float32(o.targetGradient*advantage))
 		tensor.AddScaled(gradient, p.delta, float32(2*o.Decay))
 		tensor.AddScaled(p.delta, gradient, float32(-o.Rate))
 		bound := float32(r.bound / math.Sqrt(float64(dim)))

@@ -3,12 +3,12 @@ package sspa
 import (
 	"slices"
 
-	"github.com/corpus/corpus/templates"
+	"github.com/corpus/corpus/internal/realiser"
 )
 
 // A sample is one sentence that a trial has tried, with the critic's verdict on it.
 type sample struct {
-	Pair
+	TokenPair
 	row   Row
 	cases []string // for each source token
 	spans []span
@@ -46,7 +46,7 @@ func (t *trial) choose(pick chooser) (row Row, choices, origin []int) {
 		}
 		p := t.positions[at]
 		if choices[at] = pick(at, legal&(1<<p.count-1), usual); choices[at] != usual {
-			row.Applied |= p.transform
+			row.Transforms |= p.transform
 		}
 		return choices[at]
 	}
@@ -62,22 +62,23 @@ func (t *trial) choose(pick chooser) (row Row, choices, origin []int) {
 			origin[place] = group[(k+turns)%len(group)]
 		}
 	}
-	sentence := &row.Sentence
-	*sentence = templates.Sentence{Shape: s.Shape, Order: ask(t.orderAt, all, 0), Unmasked: g.options.Unmasked}
+	sentence := &row.sentence
+	*sentence = realiser.Sentence{Shape: s.Shape, Order: ask(t.orderAt, all, 0), Unmasked: g.unmasked}
 	for place, from := range origin {
 		term, legal := &g.terms[terms[from]], uint64(1)
 		if s.Places[place].Modifiable && len(term.modifiers) > 0 {
 			legal = all
 		}
-		var modifier *templates.Modifier
+		var modifier *realiser.Modifier
 		if k := ask(t.modifierAt[from], legal, 0); k > 0 {
 			modifier = &term.modifiers[k-1]
 		}
 		sentence.Terms, sentence.Modifiers = append(sentence.Terms, term.Term), append(sentence.Modifiers, modifier)
 	}
 	sentence.ChooseForms(func(particle int, legal uint64, usual int) int { return ask(t.formAt[particle], legal, usual) })
-	if row.Number = t.number; t.deal.swapped {
-		row.Applied |= Order
+	row.Number, row.Frame, row.Terms = t.number, s.Frame.ID, sentence.Terms
+	if t.deal.swapped {
+		row.Transforms |= Order
 	}
 	return row, choices, origin
 }
@@ -96,18 +97,18 @@ func (t *trial) legalTerms(place int, terms []int32) uint64 {
 // realise writes both texts from a set of choices and, unless the trial has seen them, queues them for the critic.
 func (t *trial) realise(pick chooser) draw {
 	row, choices, origin := t.choose(pick)
-	pieces := row.Sentence.Shape.Orders[row.Sentence.Order]
+	pieces := row.sentence.Shape.Orders[row.sentence.Order]
 	ends := make([]int, len(pieces))
-	row.Tibetan = row.Sentence.AppendPieces(nil, ends)
+	row.Tibetan = row.sentence.AppendPieces(nil, ends)
 	s := t.byText[string(row.Tibetan)]
 	if s != nil {
-		if t.options.NoMemo {
-			t.waiting = append(t.waiting, &sample{Pair: Pair{Source: s.Source, Target: s.Target}})
+		if t.options.noMemo {
+			t.waiting = append(t.waiting, &sample{TokenPair: TokenPair{Source: s.Source, Target: s.Target}})
 		}
 		return draw{s, choices}
 	}
-	row.English = row.Sentence.AppendEnglish(nil)
-	s = &sample{row: row, Pair: Pair{Source: t.critic.AppendSource(nil, row.Tibetan), Target: t.critic.AppendTarget(nil, row.English)}}
+	row.English = row.sentence.AppendEnglish(nil)
+	s = &sample{row: row, TokenPair: TokenPair{Source: t.critic.AppendSource(nil, row.Tibetan), Target: t.critic.AppendTarget(nil, row.English)}}
 	if len(t.seen) > 0 && max(len(s.Source), len(s.Target)) > t.critic.MaxTokens() {
 		return draw{t.seen[0], choices}
 	}
@@ -121,25 +122,25 @@ func (t *trial) realise(pick chooser) draw {
 	return draw{s, choices}
 }
 
-func (t *trial) positionOf(piece templates.Piece, origin []int) int {
+func (t *trial) positionOf(piece realiser.Piece, origin []int) int {
 	switch piece.Kind {
-	case templates.TermPiece:
+	case realiser.TermPiece:
 		return t.termAt[origin[piece.Index]]
-	case templates.ModifierPiece:
+	case realiser.ModifierPiece:
 		return t.modifierAt[origin[piece.Index]]
-	case templates.ParticlePiece:
+	case realiser.ParticlePiece:
 		return t.formAt[piece.Index]
 	}
 	return -1
 }
 
 // addSpan finds the tokens of the last of some pieces, given where each ends. A joined particle shares a token with its host.
-func (s *sample) addSpan(position int, kind templates.PieceKind, ends []int) {
+func (s *sample) addSpan(position int, kind realiser.PieceKind, ends []int) {
 	start, end := 0, ends[len(ends)-1]
 	if len(ends) > 1 {
 		start = ends[len(ends)-2]
 	}
-	if kind == templates.ParticlePiece {
+	if kind == realiser.ParticlePiece {
 		// It may have taken the place of its host's last letter.
 		start = min(start, end-1)
 	}

@@ -35,6 +35,14 @@ type dualLoss struct {
 	difference, pooled tensor.Matrix
 }
 
+// newDualLoss has the paper's α and β, unless either half is switched off.
+func newDualLoss(scales []int, without []string) dualLoss {
+	return dualLoss{
+		syntactic: weightUnlessWithout(without, "syntactic", 0.5), semantic: weightUnlessWithout(without, "semantic", 0.5),
+		lambda: 1, scales: scales,
+	}
+}
+
 // dualTerms are the parts of a dualLoss: Eq. 3 and the two of Eq. 5.
 type dualTerms struct{ cosine, mse, convergence float64 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/corpus/corpus/internal/english"
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/internal/yamlfile"
-	"github.com/corpus/corpus/templates"
 	"github.com/corpus/corpus/terminology"
 )
 
@@ -27,15 +27,15 @@ type pool struct {
 
 func (g *Generator) describeTerms() {
 	g.terms = make([]term, len(g.table.Terms))
-	g.modifiers = map[string][]templates.Modifier{}
+	g.modifiers = map[string][]realiser.Modifier{}
 	first := map[string]int32{}
 	for id, source := range g.table.Terms {
 		t := &g.terms[id]
 		t.Term, t.group = source, int32(id)
 		if _, known := g.modifiers[t.Category]; !known {
-			g.modifiers[t.Category] = g.set.Modifiers(t.Category)
+			g.modifiers[t.Category] = g.modifierTable.Of(t.Category)
 		}
-		if templates.TakesModifier(source, g.modifiers[t.Category]) {
+		if realiser.TakesModifier(source, g.modifiers[t.Category]) {
 			t.modifiers = g.modifiers[t.Category]
 		}
 		for _, name := range []string{t.Tibetan, english.Singular(strings.ToLower(t.English))} {
@@ -106,7 +106,7 @@ func (s *shape) relatedPlaces(p *pool) (count int) {
 	return count
 }
 
-func (g *Generator) emptySlot(f *frame, place templates.Place) yamlfile.Finding {
+func (g *Generator) emptySlot(f *frame, place realiser.Place) yamlfile.Finding {
 	switch file := g.table.File; {
 	case len(g.table.Category(place.Category)) > 0:
 		return g.at(f.Frame, "frame %q: a particle follows [%s], and none of its terms in %s has a suffix that can be judged; state them in a suffix column",
@@ -150,6 +150,6 @@ func (g *Generator) pool(key poolKey) *pool {
 
 func (g *Generator) report(problems []terminology.Problem, consequence string) {
 	for _, problem := range problems {
-		g.Warnings = append(g.Warnings, problem.String()+consequence)
+		g.warnings = append(g.warnings, problem.String()+consequence)
 	}
 }

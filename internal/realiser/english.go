@@ -1,13 +1,51 @@
-package templates
+package realiser
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/corpus/corpus/internal/english"
 	"github.com/corpus/corpus/terminology"
 )
+
+// A Role says what a [Word] becomes.
+type Role uint8
+
+// The roles.
+const (
+	PlainWord    Role = iota
+	TermWord          // the term of Place, after its modifier
+	AgreeingWord      // Text, or Plural if the places in With are plural
+	Article           // a or an, by the word after it
+	ArticleIfOne      // an article that only a countable singular in With takes
+)
+
+// A Word is one token of a shape's English side.
+type Word struct {
+	Role         Role
+	Lead         string // the space before it
+	Text, Plural string
+	With         []int
+	Place        int
+
+	Capital, Punctuation bool
+}
+
+// A Number says how a term's English is inflected.
+type Number uint8
+
+// The numbers.
+const (
+	OwnNumber Number = iota
+	Singular
+	Plural
+	AsIs // no inflection and no article
+)
+
+// Inflections remembers each term that a place has needed in its other number. It is safe for concurrent use.
+type Inflections struct{ nouns sync.Map }
 
 // A noun is a term's English as a slot writes it.
 type noun struct {
@@ -17,15 +55,15 @@ type noun struct {
 
 // AppendEnglish appends the English side to dst.
 func (s *Sentence) AppendEnglish(dst []byte) []byte {
-	words := s.Shape.english
+	words := s.Shape.English
 	// A word that comes out empty hands its space and its capital to the next.
-	var dropped *word
+	var dropped *Word
 	for i := range words {
 		w := &words[i]
 		text := s.textOf(i)
-		lead, capital := w.lead, w.capital
-		if dropped != nil && !w.isPunctuation() {
-			lead, capital = dropped.lead, capital || dropped.capital
+		lead, capital := w.Lead, w.Capital
+		if dropped != nil && !w.Punctuation {
+			lead, capital = dropped.Lead, capital || dropped.Capital
 		}
 		if text == "" {
 			if dropped == nil {
@@ -39,8 +77,8 @@ func (s *Sentence) AppendEnglish(dst []byte) []byte {
 		} else {
 			dst = append(dst, text...)
 		}
-		if w.role == termWord && s.modifier(w.place) != nil {
-			dst = append(append(dst, ' '), s.noun(w.place).text...)
+		if w.Role == TermWord && s.modifier(w.Place) != nil {
+			dst = append(append(dst, ' '), s.noun(w.Place).text...)
 		}
 	}
 	return dst
@@ -48,29 +86,29 @@ func (s *Sentence) AppendEnglish(dst []byte) []byte {
 
 // textOf returns what word i becomes; for a modified term, that is its modifier.
 func (s *Sentence) textOf(i int) string {
-	switch w := &s.Shape.english[i]; w.role {
-	case termWord:
-		if modifier := s.modifier(w.place); modifier != nil {
-			return modifier.en
+	switch w := &s.Shape.English[i]; w.Role {
+	case TermWord:
+		if modifier := s.modifier(w.Place); modifier != nil {
+			return modifier.English
 		}
-		return s.noun(w.place).text
-	case agreeing:
-		if len(w.with) > 1 || s.noun(w.with[0]).plural {
-			return w.plural
+		return s.noun(w.Place).text
+	case AgreeingWord:
+		if len(w.With) > 1 || s.noun(w.With[0]).plural {
+			return w.Plural
 		}
-	case articleIfOne:
-		if n := s.noun(w.with[0]); n.plural || !n.countable {
+	case ArticleIfOne:
+		if n := s.noun(w.With[0]); n.plural || !n.countable {
 			return ""
-		} else if w.text == "" && namesKind(n.text) {
+		} else if w.Text == "" && namesKind(n.text) {
 			return "the"
 		}
 		fallthrough
-	case article:
-		if i+1 < len(s.Shape.english) {
+	case Article:
+		if i+1 < len(s.Shape.English) {
 			return english.Article(s.textOf(i + 1))
 		}
 	}
-	return s.Shape.english[i].text
+	return s.Shape.English[i].Text
 }
 
 // namesKind reports whether a countable noun stands for its whole kind where a frame gives it no article of its own.
@@ -79,16 +117,16 @@ func namesKind(noun string) bool {
 }
 
 func (s *Sentence) noun(place int) noun {
-	term, wanted := s.Terms[place], s.Shape.numbers[place]
-	if wanted == singular && term.Plural || wanted == plural && !term.Plural {
-		return s.Shape.Frame.otherNumber(term)
+	term, wanted := s.Terms[place], s.Shape.Places[place].Number
+	if wanted == Singular && term.Plural || wanted == Plural && !term.Plural {
+		return s.Shape.Inflections.otherNumber(term)
 	}
 	return noun{term.English, term.Plural, term.Countable}
 }
 
 // otherNumber returns a singular term in the plural or a plural one in the singular, unless it has no such form.
-func (f *Frame) otherNumber(term *terminology.Term) noun {
-	if known, ok := f.inflected.Load(term); ok {
+func (in *Inflections) otherNumber(term *terminology.Term) noun {
+	if known, ok := in.nouns.Load(term); ok {
 		return known.(noun)
 	}
 	other := noun{text: english.Plural(term.English), plural: true, countable: true}
@@ -98,7 +136,7 @@ func (f *Frame) otherNumber(term *terminology.Term) noun {
 	} else if _, known := english.Countable(term.English); !term.Countable && (known || !term.CountableGuessed) {
 		other = noun{text: term.English}
 	}
-	f.inflected.Store(term, other)
+	in.nouns.Store(term, other)
 	return other
 }
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/internal/tensor"
-	"github.com/corpus/corpus/templates"
 )
 
 // A position is one open choice of a row: a term, a modifier or PAD, a particle's form, or an order.
@@ -50,12 +50,12 @@ type trial struct {
 func (s *Search) newTrial(d *dealer) *trial {
 	t := &trial{Search: s, deal: d.deal, number: d.row.Number, byText: map[string]*sample{}, orderAt: -1}
 	t.deal.terms, t.random = slices.Clone(d.deal.terms), keyed(d.options.Seed, forSearch, uint64(d.row.Number))
-	unguided, enabled := &d.row.Sentence, d.options.Transforms
+	unguided, enabled := &d.row.sentence, d.options.Transforms
 	for place := range t.deal.terms {
 		t.openPlace(place, unguided)
 	}
 	for i, particle := range unguided.Shape.Particles {
-		if t.formAt = append(t.formAt, -1); enabled&Particles == 0 && !d.options.Unmasked {
+		if t.formAt = append(t.formAt, -1); enabled&Particles == 0 && !d.unmasked {
 			continue
 		}
 		texts := make([]string, len(particle.Forms))
@@ -81,7 +81,7 @@ func (s *Search) newTrial(d *dealer) *trial {
 }
 
 // openPlace deals a hand of terms to a place that is not pinned, and offers it the modifiers.
-func (t *trial) openPlace(place int, unguided *templates.Sentence) {
+func (t *trial) openPlace(place int, unguided *realiser.Sentence) {
 	g, hand := t.generator, []int32{t.deal.terms[place]}
 	t.termAt, t.modifierAt = append(t.termAt, -1), append(t.modifierAt, -1)
 	pinned := t.deal.pinned>>place&1 != 0
@@ -108,8 +108,7 @@ func (t *trial) openPlace(place int, unguided *templates.Sentence) {
 	}
 	texts, start := []string{""}, 0
 	for k := range modifiers {
-		bo, _ := modifiers[k].Text()
-		if texts = append(texts, bo); place < len(unguided.Modifiers) && unguided.Modifiers[place] == &modifiers[k] {
+		if texts = append(texts, modifiers[k].Tibetan); place < len(unguided.Modifiers) && unguided.Modifiers[place] == &modifiers[k] {
 			start = k + 1
 		}
 	}
@@ -121,7 +120,7 @@ func (t *trial) openPlace(place int, unguided *templates.Sentence) {
 }
 
 // openOrders offers the arrangements of the movable parts, and the rotations of each list.
-func (t *trial) openOrders(unguided *templates.Sentence) {
+func (t *trial) openOrders(unguided *realiser.Sentence) {
 	if t.generator.options.Transforms&Order == 0 {
 		return
 	}
@@ -166,7 +165,7 @@ func (t *trial) embedOrders() {
 				}
 				return keep(t.positions[other].start, legal, usual)
 			})
-			tokens := t.critic.AppendSource(nil, row.Sentence.AppendTibetan(nil))
+			tokens := t.critic.AppendSource(nil, row.sentence.AppendTibetan(nil))
 			for i, token := range tokens {
 				tensor.AddScaled(p.embeddings.Row(k), t.critic.Embedding(token.ID), earliness(i, len(tokens)))
 			}

@@ -87,7 +87,7 @@ func (g *Generator) makeBlocks() error {
 		return faults.Err()
 	}
 	for _, fault := range faults {
-		g.Warnings = append(g.Warnings, fault.Error())
+		g.warnings = append(g.warnings, fault.Error())
 	}
 	g.stagger()
 	return nil

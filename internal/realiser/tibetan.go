@@ -1,4 +1,4 @@
-package templates
+package realiser
 
 import "github.com/corpus/corpus/tibetan"
 
@@ -17,7 +17,7 @@ func (s *Sentence) AppendPieces(dst []byte, ends []int) []byte {
 	for i := range pieces {
 		switch piece := &pieces[i]; piece.Kind {
 		case TextPiece:
-			text, ending = tibetan.AppendWord(text, piece.Text), piece.ending
+			text, ending = tibetan.AppendWord(text, piece.Text), piece.Ending
 		case ShadPiece:
 			text = append(tibetan.AppendShad(text), piece.Text...)
 		case TermPiece:
@@ -25,15 +25,15 @@ func (s *Sentence) AppendPieces(dst []byte, ends []int) []byte {
 			text, ending = tibetan.AppendWord(text, term.Tibetan), term.Ending
 		case ModifierPiece:
 			if modifier := s.modifier(piece.Index); modifier != nil {
-				text, ending = tibetan.AppendWord(text, modifier.bo), modifier.ending
+				text, ending = tibetan.AppendWord(text, modifier.Tibetan), modifier.Ending
 			}
 		case ParticlePiece:
-			legal, chosen := s.legal(piece.particle, ending)
+			legal, chosen := s.legal(piece.Particle, ending)
 			if piece.Index < len(s.Forms) && legal>>uint(s.Forms[piece.Index])&1 != 0 {
 				chosen = s.Forms[piece.Index]
 			}
-			form := &piece.particle.Forms[chosen]
-			text, ending = form.appendTo(text), form.ending
+			form := &piece.Particle.Forms[chosen]
+			text, ending = form.appendTo(text), form.Ending
 		}
 		if ends != nil {
 			ends[i] = len(dst) + len(text)
@@ -51,17 +51,17 @@ func (s *Sentence) ChooseForms(choose func(particle int, legal uint64, usual int
 	for i := range pieces {
 		switch piece := &pieces[i]; piece.Kind {
 		case TextPiece:
-			ending = piece.ending
+			ending = piece.Ending
 		case TermPiece:
 			ending = s.Terms[piece.Index].Ending
 		case ModifierPiece:
 			if modifier := s.modifier(piece.Index); modifier != nil {
-				ending = modifier.ending
+				ending = modifier.Ending
 			}
 		case ParticlePiece:
-			legal, usual := s.legal(piece.particle, ending)
+			legal, usual := s.legal(piece.Particle, ending)
 			s.Forms[piece.Index] = choose(piece.Index, legal, usual)
-			ending = piece.particle.Forms[s.Forms[piece.Index]].ending
+			ending = piece.Particle.Forms[s.Forms[piece.Index]].Ending
 		}
 	}
 }

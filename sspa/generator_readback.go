@@ -5,14 +5,14 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/corpus/corpus/templates"
+	"github.com/corpus/corpus/internal/realiser"
 )
 
 // A reader reads a sentence back to find the other combinations that spell it.
 type reader struct {
 	key, text, other []byte
 	terms            []int32 // of the reading so far; -1 where it has none yet
-	sentence         templates.Sentence
+	sentence         realiser.Sentence
 	pattern          *pattern
 	plainOnly        bool
 }

@@ -57,7 +57,7 @@ func (t *trial) chooseReference(start *sample) {
 	if len(t.references) == 0 {
 		return
 	}
-	t.loss = dualLoss{syntactic: t.options.Syntactic, semantic: t.options.Semantic, lambda: 1, scales: t.options.Scales}
+	t.loss = newDualLoss(t.options.Scales, t.options.Without)
 	t.embed(&t.own, start.Source, start.cases)
 	best, least := 0, math.Inf(1)
 	// A stream of its own leaves the samples the same with and without references.

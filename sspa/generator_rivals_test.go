@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/corpus/corpus/internal/realiser"
 	"github.com/corpus/corpus/sspa"
 	"github.com/corpus/corpus/templates"
 	"github.com/corpus/corpus/terminology"
@@ -54,8 +55,8 @@ func everySentence(set *templates.Set, table *terminology.Table) map[string]bool
 		}
 	}
 	sentences := map[string]bool{}
-	var extend func(s templates.Sentence)
-	extend = func(s templates.Sentence) {
+	var extend func(s realiser.Sentence)
+	extend = func(s realiser.Sentence) {
 		if len(s.Terms) == len(s.Shape.Places) {
 			sentences[string(s.AppendTibetan(nil))] = true
 			return
@@ -66,13 +67,13 @@ func everySentence(set *templates.Set, table *terminology.Table) map[string]bool
 				continue
 			}
 			if !slices.ContainsFunc(s.Terms, func(other *terminology.Term) bool { return group[other] == group[term] }) {
-				extend(templates.Sentence{Shape: s.Shape, Terms: append(slices.Clone(s.Terms), term)})
+				extend(realiser.Sentence{Shape: s.Shape, Terms: append(slices.Clone(s.Terms), term)})
 			}
 		}
 	}
 	for _, frame := range set.Frames {
-		for _, shape := range frame.Shapes {
-			extend(templates.Sentence{Shape: shape})
+		for _, shape := range realiser.ShapesOf(frame) {
+			extend(realiser.Sentence{Shape: shape})
 		}
 	}
 	return sentences
@@ -85,7 +86,7 @@ func TestEverySentenceComesOnceHoweverItCanBeSpelt(t *testing.T) {
 		set, table := parse(t, frames, terms)
 		want := everySentence(set, table)
 		for _, transforms := range []sspa.Transforms{0, everyTransform} {
-			g, err := sspa.New(set, table, sspa.Options{Seed: seed, Transforms: transforms})
+			g, err := sspa.NewGenerator(set, table, sspa.GeneratorOptions{Seed: seed, Transforms: transforms})
 			if err != nil && (len(want) == 0 || strings.Contains(err.Error(), "none of its terms")) {
 				continue
 			} else if err != nil {
