@@ -26,7 +26,7 @@ func applyCommand(catalogue pipeline.Catalogue) *cli.Command {
 	}
 	for _, spec := range catalogue {
 		if spec.Kind == pipeline.KindStage {
-			command.Subcommands = append(command.Subcommands, filterCommand(spec, apply, "splits", "save"))
+			command.Subcommands = append(command.Subcommands, filterCommand(spec, apply))
 		}
 	}
 	return command
@@ -41,7 +41,7 @@ func learnCommand(catalogue pipeline.Catalogue) *cli.Command {
 		case spec.Kind == pipeline.KindTrainer:
 			command.Subcommands = append(command.Subcommands, filterCommand(spec, catalogue.Learn))
 		case spec.Kind == pipeline.KindStage && saves && !hasTrainer:
-			command.Subcommands = append(command.Subcommands, filterCommand(spec, catalogue.Learn, "splits", "save", "model"))
+			command.Subcommands = append(command.Subcommands, filterCommand(spec, catalogue.Learn, "model"))
 		}
 	}
 	return command
@@ -49,7 +49,10 @@ func learnCommand(catalogue pipeline.Catalogue) *cli.Command {
 
 // filterCommand makes a command of a spec, with a flag for each option that makes sense outside a pipeline.
 func filterCommand(spec pipeline.Spec, run filter, without ...string) *cli.Command {
-	options := slices.DeleteFunc(spec.Options(), func(o pipeline.OptionDoc) bool { return slices.Contains(without, o.Name) })
+	options := slices.DeleteFunc(spec.Options(), func(o pipeline.OptionDoc) bool {
+		writesFile := o.Type == "path" // which only a run can do
+		return writesFile || o.Name == "splits" || slices.Contains(without, o.Name)
+	})
 	for _, setting := range []pipeline.OptionDoc{
 		{Name: "seed", Type: "integer", Help: "The seed of all randomness."},
 		{Name: "max_cell", Type: "size", Help: "The most bytes in one line.", Default: "1MiB"},
