@@ -30,7 +30,7 @@ func written(t testing.TB, model io.WriterTo) string {
 	return text.String()
 }
 
-func segmenter(t testing.TB, codes string, options bpe.Options) *bpe.Segmenter {
+func segmenter(t testing.TB, codes string, options bpe.SegmenterOptions) *bpe.Segmenter {
 	t.Helper()
 	read, err := bpe.ReadCodes(strings.NewReader(codes))
 	if err != nil {
@@ -73,8 +73,8 @@ func TestGoldenFiles(t *testing.T) {
 
 	codes := written(t, bpe.Learn(joint, bpe.LearnOptions{Merges: 8000}))
 	sameLines(t, "joint codes", codes, golden("bpe/joint.code"))
-	s := segmenter(t, codes, bpe.Options{})
-	sameLines(t, "joint vocabulary", written(t, s.Vocabulary(joint)), golden("bpe/joint.vocab"))
+	s := segmenter(t, codes, bpe.SegmenterOptions{})
+	sameLines(t, "joint vocabulary", written(t, s.CountPieces(joint)), golden("bpe/joint.vocab"))
 	for side, text := range sides {
 		sameLines(t, side, split(s, text), golden("bpe/train.bpe."+side))
 	}
@@ -86,7 +86,7 @@ func TestGoldenFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s = segmenter(t, codes, bpe.Options{Vocabulary: vocabulary, Threshold: 10})
+	s = segmenter(t, codes, bpe.SegmenterOptions{Vocabulary: vocabulary, VocabularyThreshold: 10})
 	sameLines(t, "threshold", split(s, golden("moses/valid.tc.en")), golden("bpe/valid.bpe4000-thr10.en"))
 }
 
@@ -100,7 +100,7 @@ func TestLearningStopsWhenPairsRunOut(t *testing.T) {
 		if codes != "#version: 0.2\n"+want {
 			t.Errorf("%q gave %q", text, codes)
 		}
-		if got := split(segmenter(t, codes, bpe.Options{}), text); got != text {
+		if got := split(segmenter(t, codes, bpe.SegmenterOptions{}), text); got != text {
 			t.Errorf("%q was split into %q", text, got)
 		}
 	}
@@ -119,11 +119,11 @@ func TestCodesFormats(t *testing.T) {
 			t.Fatalf("%s: %v", name, err)
 		}
 		for _, text := range []string{codes, written(t, read)} {
-			if got := split(segmenter(t, text, bpe.Options{}), "mud mug"); got != "mud mu@@ g" {
+			if got := split(segmenter(t, text, bpe.SegmenterOptions{}), "mud mug"); got != "mud mu@@ g" {
 				t.Errorf("%s: got %q from %q", name, got, text)
 			}
 		}
-		if got := split(segmenter(t, written(t, read.First(1)), bpe.Options{}), "mud"); got != "mu@@ d" {
+		if got := split(segmenter(t, written(t, read.First(1)), bpe.SegmenterOptions{}), "mud"); got != "mu@@ d" {
 			t.Errorf("%s: the first merge alone gave %q", name, got)
 		}
 	}
@@ -151,21 +151,21 @@ func TestFaultyModelsNameTheLine(t *testing.T) {
 func TestOptions(t *testing.T) {
 	const codes = "#version: 0.2\nm u\nmu d</w>\n"
 	for _, c := range []struct {
-		options    bpe.Options
+		options    bpe.SegmenterOptions
 		text, want string
 	}{
-		{bpe.Options{}, "  mud   mug \n\n \nm", "  mud mu@@ g \n\n \nm"},
-		{bpe.Options{Separator: "￭"}, "mug", "mu￭ g"},
-		{bpe.Options{Vocabulary: count("mu@@ mu@@ mud"), Threshold: 2}, "mud", "mu@@ d"},
-		{bpe.Options{Glossaries: []string{"US"}}, "mudUSmug US", "mud@@ US@@ mu@@ g US"},
-		{bpe.Options{Protect: []string{`\{\w+\}`}}, "mug {id}, mud{a}{b}", "mu@@ g {id}@@ , mud@@ {a}@@ {b}"},
-		{bpe.Options{Protect: []string{`<a [^>]*>`}}, "x<a  id=1>mug mug", "x@@ <a id=1>@@ mu@@ g mu@@ g"},
+		{bpe.SegmenterOptions{}, "  mud   mug \n\n \nm", "  mud mu@@ g \n\n \nm"},
+		{bpe.SegmenterOptions{Separator: "￭"}, "mug", "mu￭ g"},
+		{bpe.SegmenterOptions{Vocabulary: count("mu@@ mu@@ mud"), VocabularyThreshold: 2}, "mud", "mu@@ d"},
+		{bpe.SegmenterOptions{Glossaries: []string{"US"}}, "mudUSmug US", "mud@@ US@@ mu@@ g US"},
+		{bpe.SegmenterOptions{Protect: []string{`\{\w+\}`}}, "mug {id}, mud{a}{b}", "mu@@ g {id}@@ , mud@@ {a}@@ {b}"},
+		{bpe.SegmenterOptions{Protect: []string{`<a [^>]*>`}}, "x<a  id=1>mug mug", "x@@ <a id=1>@@ mu@@ g mu@@ g"},
 	} {
 		if got := split(segmenter(t, codes, c.options), c.text); got != c.want {
 			t.Errorf("%q gave %q, want %q", c.text, got, c.want)
 		}
 	}
-	for _, options := range []bpe.Options{{Separator: "@ "}, {Glossaries: []string{"("}}, {Protect: []string{"("}}} {
+	for _, options := range []bpe.SegmenterOptions{{Separator: "@ "}, {Glossaries: []string{"("}}, {Protect: []string{"("}}} {
 		if _, err := bpe.NewSegmenter(new(bpe.Codes), options); err == nil {
 			t.Errorf("%+v was accepted", options)
 		}
@@ -176,7 +176,7 @@ func TestUndo(t *testing.T) {
 	for line, want := range map[string]string{
 		"mu@@ g  mud ": "mug  mud ", "cut of@@": "cut of", "cut of@@ ": "cut of", "a@@b @@@ @": "a@@b @@", "": "",
 	} {
-		if got := string(bpe.Undo(nil, []byte(line), "")); got != want {
+		if got := string(bpe.AppendJoined(nil, []byte(line), "")); got != want {
 			t.Errorf("%q gave %q, want %q", line, got, want)
 		}
 	}
@@ -189,9 +189,9 @@ func TestMebibyteWords(t *testing.T) {
 		mixed[i] = "abcdefg\t"[random.IntN(8)]
 	}
 	for _, word := range []string{string(mixed), strings.Repeat("a", 1<<20), strings.Repeat("a</w>", 1<<18)} {
-		s := segmenter(t, written(t, bpe.Learn(count(word), bpe.LearnOptions{Merges: 10000})), bpe.Options{})
+		s := segmenter(t, written(t, bpe.Learn(count(word), bpe.LearnOptions{Merges: 10000})), bpe.SegmenterOptions{})
 		for _, pieces := range [][]byte{s.Append(nil, []byte(word)), s.AppendDropout(nil, []byte(word), 0.1, random)} {
-			if n := bytes.Count(pieces, []byte(" ")); n > len(word)/2 || string(bpe.Undo(nil, pieces, "")) != word {
+			if n := bytes.Count(pieces, []byte(" ")); n > len(word)/2 || string(bpe.AppendJoined(nil, pieces, "")) != word {
 				t.Errorf("%.10q… gave %d pieces, or did not come back", word, n)
 			}
 		}
@@ -199,7 +199,7 @@ func TestMebibyteWords(t *testing.T) {
 }
 
 func TestOutputOutlastsAFullCache(t *testing.T) {
-	s := segmenter(t, "#version: 0.2\nm u\n", bpe.Options{Protect: []string{"never"}})
+	s := segmenter(t, "#version: 0.2\nm u\n", bpe.SegmenterOptions{Protect: []string{"never"}})
 	filler := strings.Repeat("x", 1<<10)
 	pieces := strings.Repeat("x@@ ", 1<<10)
 	for i := range 6000 {
@@ -213,13 +213,13 @@ func TestOutputOutlastsAFullCache(t *testing.T) {
 
 func TestLinesDoNotAllocate(t *testing.T) {
 	line, out := []byte("mud mug muddy"), make([]byte, 0, 256)
-	s := segmenter(t, "#version: 0.2\nm u\nmu d</w>\n", bpe.Options{})
+	s := segmenter(t, "#version: 0.2\nm u\nmu d</w>\n", bpe.SegmenterOptions{})
 	counts, random := new(bpe.Counts), rand.NewPCG(1, 2)
 	if n := testing.AllocsPerRun(20, func() {
 		counts.Add(line)
 		s.Append(out, line)
 		s.AppendDropout(out, line, 0.1, random)
-		bpe.Undo(out, line, "")
+		bpe.AppendJoined(out, line, "")
 	}); n != 0 {
 		t.Errorf("%v allocations for a line", n)
 	}
@@ -233,18 +233,19 @@ func FuzzLearnAndApply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		counts := count(text)
 		codes := bpe.Learn(counts, bpe.LearnOptions{Merges: 50, MinFrequency: 1})
-		direct, err := bpe.NewSegmenter(codes, bpe.Options{})
+		direct, err := bpe.NewSegmenter(codes, bpe.SegmenterOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := split(segmenter(t, written(t, codes), bpe.Options{}), text), split(direct, text); got != want {
+		if got, want := split(segmenter(t, written(t, codes), bpe.SegmenterOptions{}), text), split(direct, text); got != want {
 			t.Fatalf("saved codes give %q, and not %q", got, want)
 		}
 		if strings.Contains(text, "@") {
 			return
 		}
-		pieces := direct.WithVocabulary(direct.Vocabulary(counts), 2).Append(nil, []byte(text))
-		if got := string(bpe.Undo(nil, pieces, "")); !slices.Equal(strings.Fields(got), strings.Fields(text)) {
+		thresholded := segmenter(t, written(t, codes), bpe.SegmenterOptions{Vocabulary: direct.CountPieces(counts), VocabularyThreshold: 2})
+		pieces := thresholded.Append(nil, []byte(text))
+		if got := string(bpe.AppendJoined(nil, pieces, "")); !slices.Equal(strings.Fields(got), strings.Fields(text)) {
 			t.Fatalf("%q came back as %q", text, got)
 		}
 	})
@@ -259,7 +260,7 @@ func FuzzReadModels(f *testing.F) {
 			return
 		}
 		vocabulary, _ := bpe.ReadCounts(strings.NewReader(vocabularyText))
-		s, err := bpe.NewSegmenter(codes, bpe.Options{Vocabulary: vocabulary})
+		s, err := bpe.NewSegmenter(codes, bpe.SegmenterOptions{Vocabulary: vocabulary})
 		if err != nil {
 			t.Fatal(err)
 		}

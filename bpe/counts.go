@@ -34,7 +34,7 @@ func (c *Counts) Len() int { return c.words.Len() }
 // text in order gives exactly what counting it whole does.
 func (c *Counts) Merge(later *Counts) { c.words.Merge(&later.words) }
 
-// MarshalBinary returns a compact form, for merging counts across processes.
+// MarshalBinary returns a compact form, for merging counts across processes. Only the same version of this package can read it.
 func (c *Counts) MarshalBinary() ([]byte, error) { return c.words.AppendBinary(nil) }
 
 // MergeBinary is Merge for what MarshalBinary returned.

@@ -16,12 +16,12 @@ func Example() {
 		log.Fatal(err)
 	}
 
-	segmenter, err := bpe.NewSegmenter(codes, bpe.Options{})
+	segmenter, err := bpe.NewSegmenter(codes, bpe.SegmenterOptions{})
 	if err != nil {
 		log.Fatal(err)
 	}
 	pieces := segmenter.Append(nil, []byte("slowest flower"))
-	fmt.Printf("%s\n%s\n", pieces, bpe.Undo(nil, pieces, ""))
+	fmt.Printf("%s\n%s\n", pieces, bpe.AppendJoined(nil, pieces, ""))
 	// Output:
 	// #version: 0.2
 	// l o

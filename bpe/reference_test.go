@@ -17,10 +17,10 @@ import (
 // is given, count Train's pieces, and split Text.
 type job struct {
 	bpe.LearnOptions
-	Train, Codes, Text string
-	Threshold          int64
-	Glossaries         []string
-	Dropout            float64
+	Train, Codes, Text  string
+	VocabularyThreshold int64
+	Glossaries          []string
+	Dropout             float64
 }
 
 type outcome struct{ Codes, Vocabulary, Output string }
@@ -54,11 +54,11 @@ func (j job) run(t *testing.T) outcome {
 	if strings.Count(result.Codes, "\n") < 2 {
 		return result
 	}
-	vocabulary := segmenter(t, result.Codes, bpe.Options{}).Vocabulary(counts)
+	vocabulary := segmenter(t, result.Codes, bpe.SegmenterOptions{}).CountPieces(counts)
 	result.Vocabulary = written(t, vocabulary)
-	options := bpe.Options{Glossaries: j.Glossaries}
-	if j.Threshold > 0 {
-		options.Vocabulary, options.Threshold = vocabulary, j.Threshold
+	options := bpe.SegmenterOptions{Glossaries: j.Glossaries}
+	if j.VocabularyThreshold > 0 {
+		options.Vocabulary, options.VocabularyThreshold = vocabulary, j.VocabularyThreshold
 	}
 	split := segmenter(t, result.Codes, options).AppendDropout(nil, []byte(j.Text), j.Dropout, rand.NewPCG(1, 2))
 	result.Output = string(split)
@@ -113,7 +113,7 @@ func TestRandomTextMatchesSubwordNMT(t *testing.T) {
 			Glossaries:   glossaries[random.IntN(len(glossaries))],
 		}
 		if !strings.Contains(jobs[i].Train, "</w>") { // on which the tool's threshold garbles words
-			jobs[i].Threshold = random.Int64N(4)
+			jobs[i].VocabularyThreshold = random.Int64N(4)
 		}
 	}
 	compare(t, jobs)
@@ -134,7 +134,7 @@ func TestArbitraryCodesMatchSubwordNMT(t *testing.T) {
 			codes += symbol() + " " + symbol() + ends[random.IntN(3)] + "\n"
 		}
 		jobs[i] = job{
-			Codes: codes, Threshold: random.Int64N(4),
+			Codes: codes, VocabularyThreshold: random.Int64N(4),
 			Train: randomText(random, alphabet, 40), Text: randomText(random, alphabet, 40),
 		}
 	}
@@ -149,7 +149,7 @@ func TestUntokenisedTextMatchesSubwordNMT(t *testing.T) {
 		jobs = append(jobs, job{
 			LearnOptions: bpe.LearnOptions{Merges: 600, MinFrequency: 2},
 			Train:        strings.Join(lines[:200], ""), Text: strings.Join(lines[200:400], ""),
-			Threshold: 3, Glossaries: []string{"[0-9]+"},
+			VocabularyThreshold: 3, Glossaries: []string{"[0-9]+"},
 		})
 	}
 	compare(t, jobs)

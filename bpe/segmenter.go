@@ -3,6 +3,7 @@ package bpe
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -11,14 +12,15 @@ import (
 	"github.com/corpus/corpus/internal/words"
 )
 
-// Options adjusts how codes are applied. The zero value applies them plainly.
-type Options struct {
-	// Separator marks a piece that the next one continues. "" means [Separator].
+// SegmenterOptions adjust how codes are applied. The zero value applies them plainly.
+type SegmenterOptions struct {
+	// Separator marks a piece that the next one continues. "" means [DefaultSeparator].
 	Separator string
 	// Vocabulary lists pieces with their separators. A piece that is not in it at
-	// least Threshold times is split into those that it was merged from.
-	Vocabulary *Counts
-	Threshold  int64
+	// least VocabularyThreshold times is split into those that it was merged from.
+	// As in subword-nmt, a vocabulary in which no piece is that frequent has no effect.
+	Vocabulary          *Counts
+	VocabularyThreshold int64
 	// Glossaries are regular expressions, applied in order within each word as
 	// subword-nmt applies them. A match becomes a piece of its own.
 	Glossaries []string
@@ -42,9 +44,12 @@ type Segmenter struct {
 }
 
 // NewSegmenter fails on a separator that holds white space, or a faulty expression.
-func NewSegmenter(codes *Codes, options Options) (*Segmenter, error) {
+func NewSegmenter(codes *Codes, options SegmenterOptions) (*Segmenter, error) {
+	if codes == nil {
+		return nil, errors.New("a segmenter needs codes")
+	}
 	s := &Segmenter{
-		separator: []byte(cmp.Or(options.Separator, Separator)),
+		separator: []byte(cmp.Or(options.Separator, DefaultSeparator)),
 		merger:    merger{codes: codes, index: codes.indexed()},
 	}
 	if strings.ContainsFunc(options.Separator, words.IsSpace) {
@@ -57,7 +62,10 @@ func NewSegmenter(codes *Codes, options Options) (*Segmenter, error) {
 	if s.protected, err = protect.Compile(options.Protect); err != nil {
 		return nil, err
 	}
-	return s.WithVocabulary(options.Vocabulary, options.Threshold), nil
+	if options.Vocabulary != nil {
+		s.vocabulary = frequentPieces(options.Vocabulary, options.VocabularyThreshold)
+	}
+	return s, nil
 }
 
 // Clone returns a Segmenter with the same settings, for another goroutine.
@@ -68,27 +76,23 @@ func (s *Segmenter) Clone() *Segmenter {
 	}
 }
 
-// WithVocabulary returns a Clone with another Vocabulary and Threshold. As in
-// subword-nmt, a vocabulary in which nothing reaches the threshold has no effect.
-func (s *Segmenter) WithVocabulary(vocabulary *Counts, threshold int64) *Segmenter {
-	clone := s.Clone()
-	clone.vocabulary = nil
-	if vocabulary == nil {
-		return clone
-	}
-	known := new(words.Table)
+// frequentPieces returns those that reach the threshold, or nil if none does.
+func frequentPieces(vocabulary *Counts, threshold int64) *words.Table {
+	var frequent words.Table
 	for piece, count := range vocabulary.words.All() {
 		if count >= threshold {
-			known.Intern(piece)
-			clone.vocabulary = known
+			frequent.Intern(piece)
 		}
 	}
-	return clone
+	if frequent.Len() == 0 {
+		return nil
+	}
+	return &frequent
 }
 
-// Vocabulary returns the counts of the pieces that the counted text splits
+// CountPieces returns the counts of the pieces that the counted text splits
 // into, without a second look at the text.
-func (s *Segmenter) Vocabulary(text *Counts) *Counts {
+func (s *Segmenter) CountPieces(text *Counts) *Counts {
 	pieces := new(Counts)
 	var split []byte
 	for word, count := range text.words.All() {
@@ -110,7 +114,7 @@ func (s *Segmenter) Append(dst, text []byte) []byte {
 }
 
 // AppendDropout is Append with BPE-dropout (Provilkov et al., 2020): at each
-// step, each possible merge is passed over with the given probability.
+// step, each possible merge is passed over with the given probability. The source must not be nil.
 func (s *Segmenter) AppendDropout(dst, text []byte, probability float64, random rand.Source) []byte {
 	return s.appendText(dst, text, dropout{probability, random})
 }

@@ -86,6 +86,9 @@ type Statistics struct {
 
 // Measure compares a system's translations with a test set, on all cores.
 func Measure(metric Metric, set TestSet, hypotheses []string) (*Statistics, error) {
+	if metric == nil {
+		return nil, errors.New("there is no metric")
+	}
 	if err := set.check(len(hypotheses)); err != nil {
 		return nil, err
 	}

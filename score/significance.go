@@ -43,7 +43,7 @@ func Bootstrap(samples int, seed uint32, systems ...*Statistics) ([]Estimate, er
 }
 
 func checkComparable(systems []*Statistics) error {
-	if len(systems) == 0 || systems[0].Len() == 0 {
+	if len(systems) == 0 || slices.Contains(systems, nil) || systems[0].Len() == 0 {
 		return errors.New("there is nothing to compare")
 	}
 	for _, system := range systems {

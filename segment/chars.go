@@ -36,9 +36,9 @@ func (c Chars) Append(dst, text []byte) []byte {
 	return dst
 }
 
-// Join undoes [Chars.Append]: it joins the tokens, with a space for each Space.
+// AppendJoined undoes [Chars.Append]: it joins the tokens, with a space for each Space.
 // Without a Space, only the gaps between two kept words come back.
-func (c Chars) Join(dst, text []byte) []byte {
+func (c Chars) AppendJoined(dst, text []byte) []byte {
 	inWord := false
 	for token := range bytes.SplitSeq(text, []byte{' '}) {
 		if len(token) == 0 {
@@ -71,9 +71,9 @@ func charsStandsAlone(r rune) bool {
 		r >= 0xFE30 && r <= 0xFE4F || r >= 0xFF00 && r <= 0xFFEF || r >= 0x20000 && r <= 0x3FFFF)
 }
 
-// JoinCJK undoes Chinese or Japanese segmentation as far as it can be: it appends text to dst without the single spaces
+// AppendJoinedCJK undoes Chinese or Japanese segmentation as far as it can be: it appends text to dst without the single spaces
 // beside CJK characters. Longer runs, which stand for spaces of the original after [Jieba] and [GSE], are halved.
-func JoinCJK(dst, text []byte) []byte {
+func AppendJoinedCJK(dst, text []byte) []byte {
 	for len(text) > 0 {
 		word, _, _ := bytes.Cut(text, []byte{' '})
 		rest := bytes.TrimLeft(text[len(word):], " ")

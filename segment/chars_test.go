@@ -18,7 +18,7 @@ func TestChars(t *testing.T) {
 		{Space: "_", KeepWords: true}: {"_ 用 USB _ 3 ， 好 の", " 用USB 3，好の"},
 	} {
 		var cut, joined []byte
-		if n := testing.AllocsPerRun(5, func() { cut = chars.Append(cut[:0], text); joined = chars.Join(joined[:0], cut) }); n != 0 {
+		if n := testing.AllocsPerRun(5, func() { cut = chars.Append(cut[:0], text); joined = chars.AppendJoined(joined[:0], cut) }); n != 0 {
 			t.Errorf("%+v: %v allocations", chars, n)
 		}
 		if got := [2]string{string(cut), string(joined)}; got != want {
@@ -34,7 +34,7 @@ func FuzzChars(f *testing.F) {
 			return
 		}
 		chars := segment.Chars{Space: "▁", KeepWords: keepWords}
-		if got := string(chars.Join(nil, chars.Append(nil, []byte(text)))); got != text {
+		if got := string(chars.AppendJoined(nil, chars.Append(nil, []byte(text)))); got != text {
 			t.Errorf("%q came back as %q", text, got)
 		}
 	})
@@ -42,11 +42,11 @@ func FuzzChars(f *testing.F) {
 
 func TestJoinCJK(t *testing.T) {
 	for _, text := range []string{"", " 请把USB线 插到  Mini Dock上。 "} {
-		if got := string(segment.JoinCJK(nil, segment.NewJieba().Append(nil, []byte(text)))); got != text {
+		if got := string(segment.AppendJoinedCJK(nil, newJieba(t, segment.JiebaOptions{}).Append(nil, []byte(text)))); got != text {
 			t.Errorf("%q came back as %q", text, got)
 		}
 	}
-	if got := string(segment.JoinCJK(nil, []byte("在 New York の カメラ"))); got != "在New Yorkのカメラ" {
+	if got := string(segment.AppendJoinedCJK(nil, []byte("在 New York の カメラ"))); got != "在New Yorkのカメラ" {
 		t.Errorf("got %q", got)
 	}
 }

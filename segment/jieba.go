@@ -3,6 +3,7 @@ package segment
 import (
 	_ "embed"
 	"encoding/binary"
+	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,12 +16,22 @@ import (
 //go:embed tables/jieba.bin
 var jiebaBlock []byte
 
+// JiebaOptions configure [NewJieba]. The zero value is jieba's default.
+type JiebaOptions struct {
+	// NoHMM stops the search for words that the dictionary lacks, as jieba's -n does.
+	NoHMM bool
+	// UserDict, if set, gives more words, as jieba's load_userdict does.
+	//
+	// Each line holds a word, then optionally its count, then optionally a part of speech, which is ignored.
+	// A word without a count gets one just high enough to keep it whole. A count of 0 removes the word.
+	// Besides jieba's single space, tabs and runs of spaces may separate the fields.
+	UserDict io.Reader
+}
+
 // Jieba segments Chinese as the accurate mode of jieba 0.42.1 does, to the byte.
 // It is not safe for concurrent use: give each goroutine a [Jieba.Clone].
 type Jieba struct {
-	// NoHMM stops the search for words that the dictionary lacks, as jieba's -n does.
-	NoHMM bool
-
+	hmm     bool
 	model   *jiebadata.Model
 	weights *[jiebadata.Ranks]float64       // log probabilities, by the rank of a word's count
 	ascii   [utf8.RuneSelf]jiebadata.Symbol // jiebaBlockSymbol, tabulated
@@ -39,14 +50,19 @@ type jiebaChar struct {
 	word   uint8            // at first the length of the best word from here; in the end 1 if a token ends here
 }
 
-// NewJieba returns a segmenter with jieba's own dictionary and HMM.
-func NewJieba() *Jieba {
-	j := &Jieba{model: jiebadata.Open(jiebaBlock), weights: new([jiebadata.Ranks]float64)}
+// NewJieba returns a segmenter with jieba's own dictionary and HMM. Only a UserDict can make it fail.
+func NewJieba(options JiebaOptions) (*Jieba, error) {
+	j := &Jieba{hmm: !options.NoHMM, model: jiebadata.Open(jiebaBlock), weights: new([jiebadata.Ranks]float64)}
 	for b := range j.ascii {
 		j.ascii[b] = jiebaBlockSymbol(rune(b))
 	}
 	j.weigh(jiebadata.Log(j.model.Total))
-	return j
+	if options.UserDict != nil {
+		if err := j.loadUserDict(options.UserDict); err != nil {
+			return nil, err
+		}
+	}
+	return j, nil
 }
 
 // weigh turns counts into log probabilities.
@@ -58,7 +74,7 @@ func (j *Jieba) weigh(logTotal float64) {
 
 // Clone returns a segmenter with the same dictionaries and settings, for use by another goroutine.
 func (j *Jieba) Clone() *Jieba {
-	return &Jieba{NoHMM: j.NoHMM, model: j.model, weights: j.weights, ascii: j.ascii, user: j.user}
+	return &Jieba{hmm: j.hmm, model: j.model, weights: j.weights, ascii: j.ascii, user: j.user}
 }
 
 // Append appends the tokens of text to dst with a space between each two, as `python -m jieba -d ' '` prints them.
@@ -67,7 +83,7 @@ func (j *Jieba) Append(dst, text []byte) []byte {
 	if len(text) == 0 {
 		return dst
 	}
-	chars := j.cut(text, !j.NoHMM)
+	chars := j.cut(text, j.hmm)
 	n := len(dst)
 	dst = slices.Grow(dst, len(text)+len(chars)+utf8.UTFMax)
 	dst = dst[:cap(dst)]

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"log"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -15,9 +16,21 @@ import (
 )
 
 func ExampleJieba() {
-	jieba := segment.NewJieba()
+	jieba, err := segment.NewJieba(segment.JiebaOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Printf("%s\n", jieba.Append(nil, []byte("请把USB线插到MiniDock上")))
 	// Output: 请 把 USB 线插 到 MiniDock 上
+}
+
+func newJieba(t testing.TB, options segment.JiebaOptions) *segment.Jieba {
+	t.Helper()
+	jieba, err := segment.NewJieba(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return jieba
 }
 
 // segmentLines returns what a segmenter prints for a file of these lines.
@@ -60,11 +73,7 @@ func TestJiebaCuts(t *testing.T) {
 		{text: "网易杭研大厦", dict: "杭研大厦", want: "网易 杭研大厦"},
 		{text: "网易杭研大厦", dict: "\uFEFF\r\n杭研大厦\t20  ns \r\n", want: "网易 杭研大厦"},
 	} {
-		jieba, err := segment.NewJiebaWithDict(strings.NewReader(c.dict))
-		if err != nil {
-			t.Fatal(err)
-		}
-		jieba.NoHMM = c.noHMM
+		jieba := newJieba(t, segment.JiebaOptions{NoHMM: c.noHMM, UserDict: strings.NewReader(c.dict)})
 		if got := string(jieba.Clone().Append(nil, []byte(c.text))); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
@@ -77,7 +86,7 @@ func TestJiebaRefusesBadDictionaries(t *testing.T) {
 		strings.Repeat("好", 256):        "line 1: the word is longer",
 		"好 999999999999999999999999999": "line 1: the counts add up",
 	} {
-		if _, err := segment.NewJiebaWithDict(strings.NewReader(dict)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := segment.NewJieba(segment.JiebaOptions{UserDict: strings.NewReader(dict)}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -90,8 +99,7 @@ func TestJiebaGolden(t *testing.T) {
 		{"input/train.zh", "jieba/train.jieba-nohmm.zh"},
 		{"edge/edge.zh", "edge/edge.jieba-stdin.zh"},
 	} {
-		jieba := segment.NewJieba()
-		jieba.NoHMM = strings.Contains(c[1], "nohmm")
+		jieba := newJieba(t, segment.JiebaOptions{NoHMM: strings.Contains(c[1], "nohmm")})
 		lines := testkit.Lines(t, testkit.Shared(t, "data/zh/golden/"+c[0]))
 		for i := range lines {
 			lines[i] = strings.TrimSuffix(lines[i], "\r")
@@ -101,7 +109,7 @@ func TestJiebaGolden(t *testing.T) {
 }
 
 func TestJiebaWholeCorpus(t *testing.T) {
-	out := segmentLines(segment.NewJieba().Append, testkit.Lines(t, testkit.Shared(t, "data/zh/corpus/train.zh.gz")))
+	out := segmentLines(newJieba(t, segment.JiebaOptions{}).Append, testkit.Lines(t, testkit.Shared(t, "data/zh/corpus/train.zh.gz")))
 	entry := fmt.Sprintf("%x  train.jieba.zh\n", sha256.Sum256(out))
 	if !bytes.Contains(testkit.Read(t, testkit.Shared(t, "data/zh/golden/full/stages.sha256")), []byte(entry)) {
 		t.Errorf("stages.sha256 lacks %s", entry)
@@ -146,22 +154,16 @@ func TestJiebaMatchesPython(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		jieba := segment.NewJieba()
+		options := segment.JiebaOptions{NoHMM: len(flags)%2 == 1}
 		if len(flags) > 1 {
-			if jieba, err = segment.NewJiebaWithDict(strings.NewReader(dict)); err != nil {
-				t.Fatal(err)
-			}
+			options.UserDict = strings.NewReader(dict)
 		}
-		jieba.NoHMM = len(flags)%2 == 1
-		compareSegmented(t, segmentLines(jieba.Append, lines), want)
+		compareSegmented(t, segmentLines(newJieba(t, options).Append, lines), want)
 	}
 }
 
 func TestJiebaAllocatesNothing(t *testing.T) {
-	jieba, err := segment.NewJiebaWithDict(strings.NewReader("杭研 0"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	jieba := newJieba(t, segment.JiebaOptions{UserDict: strings.NewReader("杭研 0")})
 	text, out := []byte("他来到了网易杭研大厦，A股涨了3.5%。"), []byte(nil)
 	if n := testing.AllocsPerRun(10, func() { out = jieba.Append(out[:0], text) }); n != 0 {
 		t.Errorf("%v allocations a line", n)
@@ -172,11 +174,10 @@ func FuzzJieba(f *testing.F) {
 	f.Add("他来到了网易杭研大厦 3.5%\r\n\xe4", "杭研 0\n网易杭研 n", false)
 	f.Add(strings.Repeat("哈龘", 5000), strings.Repeat("哈龘", 127), true)
 	f.Fuzz(func(t *testing.T, text, dict string, noHMM bool) {
-		jieba, err := segment.NewJiebaWithDict(strings.NewReader(dict))
+		jieba, err := segment.NewJieba(segment.JiebaOptions{NoHMM: noHMM, UserDict: strings.NewReader(dict)})
 		if err != nil {
 			return
 		}
-		jieba.NoHMM = noHMM
 		got := string(jieba.Append(nil, []byte(text)))
 		if strings.ReplaceAll(got, " ", "") != strings.ReplaceAll(text, " ", "") {
 			t.Errorf("%q became %q", text, got)
@@ -186,7 +187,7 @@ func FuzzJieba(f *testing.F) {
 
 func BenchmarkJieba(b *testing.B) {
 	text := testkit.Read(b, testkit.Shared(b, "data/zh/corpus/train.zh.gz"))
-	lines, jieba, out := bytes.Split(text, []byte("\n")), segment.NewJieba(), []byte(nil)
+	lines, jieba, out := bytes.Split(text, []byte("\n")), newJieba(b, segment.JiebaOptions{}), []byte(nil)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		for _, line := range lines {

@@ -38,17 +38,11 @@ type jiebaUserNode struct {
 	log     float64
 }
 
-// NewJiebaWithDict returns a segmenter that also knows the words of a user dictionary, as after jieba's load_userdict.
-//
-// Each line holds a word, then optionally its count, then optionally a part of speech, which is ignored.
-// A word without a count gets one just high enough to keep it whole. A count of 0 removes the word.
-// Besides jieba's single space, tabs and runs of spaces may separate the fields.
-func NewJiebaWithDict(dict io.Reader) (*Jieba, error) {
+func (j *Jieba) loadUserDict(dict io.Reader) error {
 	content, err := io.ReadAll(dict)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	j := NewJieba()
 	j.user = &jiebaUserWords{next: map[jiebaUserEdge]*jiebaUserNode{}}
 	loader := jiebaLoader{
 		Jieba:  j,
@@ -61,12 +55,12 @@ func NewJiebaWithDict(dict io.Reader) (*Jieba, error) {
 	for line := range strings.Lines(string(content)) {
 		number++
 		if err := loader.load(line); err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
+			return fmt.Errorf("line %d: %w", number, err)
 		}
 	}
 	j.user.logTotal = jiebadata.Log(loader.total)
 	j.weigh(j.user.logTotal)
-	return j, nil
+	return nil
 }
 
 // UnusableWords returns the user's words that can never be found, here or by jieba,

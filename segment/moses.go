@@ -9,7 +9,7 @@ import (
 	"github.com/corpus/corpus/internal/unicode14"
 )
 
-// MosesOptions configures [NewMoses]. The zero value is the scripts' default.
+// MosesOptions configure [NewMoses]. The zero value is the scripts' default.
 type MosesOptions struct {
 	// Lang is a language code such as "fr", "pt-BR" or "deu_Latn", and English
 	// if empty. A language that Moses does not know gets its general rules and

@@ -19,7 +19,7 @@ func mosesGolden(t testing.TB, name string) []string {
 
 func goldenTruecaser(t testing.TB, name string) func(dst, line []byte) []byte {
 	t.Helper()
-	model, err := ParseTruecaseModel(testkit.Read(t, testkit.Shared(t, "data/zh/golden/"+name)))
+	model, err := ReadTruecaseModel(bytes.NewReader(testkit.Read(t, testkit.Shared(t, "data/zh/golden/"+name))))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 
 func parseCasings(t testing.TB, file string) *TruecaseModel {
 	t.Helper()
-	model, err := ParseTruecaseModel([]byte(file))
+	model, err := ReadTruecaseModel(strings.NewReader(file))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +23,7 @@ func learnCasings(t testing.TB, m *Moses, shards ...string) string {
 		for line := range strings.SplitSeq(shard, "\n") {
 			m.CountCasings(&counts, []byte(line))
 		}
-		stored, _ := counts.AppendBinary(nil)
+		stored, _ := counts.MarshalBinary()
 		if err := total.MergeBinary(stored); err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +67,7 @@ func TestATiedCasingIsSmall(t *testing.T) {
 }
 
 func TestAnotherKindOfFileIsNoTruecaseModel(t *testing.T) {
-	if _, err := ParseTruecaseModel([]byte("the (1/1)\nt h\n")); err == nil || !strings.Contains(err.Error(), "line 2") {
+	if _, err := ReadTruecaseModel(strings.NewReader("the (1/1)\nt h\n")); err == nil || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -85,6 +85,6 @@ func FuzzALearntTruecaseModelLoads(f *testing.F) {
 				t.Errorf("the model lost %q", word)
 			}
 		}
-		_, _ = ParseTruecaseModel([]byte(text)) // must not panic
+		_, _ = ReadTruecaseModel(strings.NewReader(text)) // must not panic
 	})
 }

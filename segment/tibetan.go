@@ -6,6 +6,16 @@ import (
 	"github.com/corpus/corpus/internal/tagger"
 )
 
+// TibetanOptions configure [NewTibetan].
+type TibetanOptions struct {
+	// Model, if set, is what `corpus learn tibetan` wrote. It replaces the built-in model.
+	Model io.Reader
+	// NextTerm, if set, returns the bounds of the first term of text that starts
+	// at or after byte from. A term is never cut, and one of several syllables is
+	// exactly one word.
+	NextTerm func(text []byte, from int) (start, end int, ok bool)
+}
+
 // Tibetan segments Tibetan with a Bi-LSTM and a conditional random field. Words
 // keep their tsek, and a particle that shares a syllable with its host (འི, ར, ས)
 // is a word of its own. Segmenting only adds spaces: all else is left as it is.
@@ -13,29 +23,28 @@ import (
 // The zero value uses the built-in model. A Tibetan is not safe for concurrent
 // use: give each goroutine a [Tibetan.Clone].
 type Tibetan struct {
-	// NextTerm, if set, returns the bounds of the first term of text that starts
-	// at or after byte from. A term is never cut, and one of several syllables is
-	// exactly one word.
-	NextTerm func(text []byte, from int) (start, end int, ok bool)
-
-	model  *tagger.Model
-	tagger *tagger.Tagger
-	scan   tagger.Scan
-	terms  []tagger.Span
-	words  []tagger.Word
+	nextTerm tagger.NextTerm
+	model    *tagger.Model
+	tagger   *tagger.Tagger
+	scan     tagger.Scan
+	terms    []tagger.Span
+	words    []tagger.Word
 }
 
-// NewTibetanWithModel returns a segmenter that uses what `corpus learn tibetan` wrote.
-func NewTibetanWithModel(r io.Reader) (*Tibetan, error) {
-	model, err := tagger.Read(r, tagger.Load)
+// NewTibetan returns a segmenter. Only a Model can make it fail.
+func NewTibetan(options TibetanOptions) (*Tibetan, error) {
+	if options.Model == nil {
+		return &Tibetan{nextTerm: options.NextTerm}, nil
+	}
+	model, err := tagger.Read(options.Model, tagger.Load)
 	if err != nil {
 		return nil, err
 	}
-	return &Tibetan{model: model}, nil
+	return &Tibetan{nextTerm: options.NextTerm, model: model}, nil
 }
 
 // Clone returns a segmenter that shares t's model and terms.
-func (t *Tibetan) Clone() *Tibetan { return &Tibetan{NextTerm: t.NextTerm, model: t.model} }
+func (t *Tibetan) Clone() *Tibetan { return &Tibetan{nextTerm: t.nextTerm, model: t.model} }
 
 // Append appends text with spaces between its words.
 func (t *Tibetan) Append(dst, text []byte) []byte {
@@ -45,7 +54,7 @@ func (t *Tibetan) Append(dst, text []byte) []byte {
 	if t.tagger == nil {
 		t.tagger = t.model.NewTagger()
 	}
-	t.terms = tagger.NextTerm(t.NextTerm).Append(t.terms[:0], text)
+	t.terms = t.nextTerm.Append(t.terms[:0], text)
 	t.words = t.tagger.Tag(t.words[:0], text, t.terms)
 	return tagger.AppendSpaced(dst, text, t.words)
 }

@@ -68,7 +68,10 @@ func TestTibetanTermsStayWhole(t *testing.T) {
 		{"དེར", "དེར་སོང་།", "དེར་ སོང་ །"},
 		{"སྨན", "སྨན་པ་འོངས།", "སྨན་པ་ འོངས །"},
 	} {
-		segmenter := segment.Tibetan{NextTerm: finding(c.term)}
+		segmenter, err := segment.NewTibetan(segment.TibetanOptions{NextTerm: finding(c.term)})
+		if err != nil {
+			t.Fatal(err)
+		}
 		if got := segmenter.Clone().Append(nil, []byte(c.text)); string(got) != c.want {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
@@ -111,9 +114,11 @@ func TestTibetanDoesNotAllocate(t *testing.T) {
 func FuzzTibetan(f *testing.F) {
 	f.Add("རྒྱལ་པོའི་ཁང་པ། see 4", "པོའི་ཁང")
 	f.Add("བྱ་བ ར་ ༡༢༘་པའིའོ\xff", "བ ར་ ༡")
-	var segmenter segment.Tibetan
 	f.Fuzz(func(t *testing.T, text, term string) {
-		segmenter.NextTerm = finding(term)
-		checkTibetanLosesNothing(t, &segmenter, []byte(text))
+		segmenter, err := segment.NewTibetan(segment.TibetanOptions{NextTerm: finding(term)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkTibetanLosesNothing(t, segmenter, []byte(text))
 	})
 }

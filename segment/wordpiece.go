@@ -2,6 +2,7 @@ package segment
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"unicode"
@@ -17,15 +18,19 @@ const (
 	wordPieceContinuation = "##"
 )
 
+// WordPieceOptions configure [NewWordPiece]. The zero value suits a cased BERT.
+type WordPieceOptions struct {
+	// Lowercase lowers the text and strips its accents first, as uncased models expect.
+	Lowercase bool
+	// MaxChars is the length past which a word becomes [UNK]. Zero means BERT's 100.
+	MaxChars int
+}
+
 // WordPiece cuts text into BERT's subwords, as Hugging Face's tokenizer does. It adds no [CLS] or [SEP].
 // It is not safe for concurrent use: give each goroutine a [WordPiece.Clone].
 type WordPiece struct {
-	// Lowercase lowers the text and strips its accents first, as uncased models expect.
-	Lowercase bool
-	// MaxChars is the length past which a word becomes [UNK]. It starts at BERT's 100.
-	MaxChars int
-
-	vocab *wordPieceVocab
+	options WordPieceOptions
+	vocab   *wordPieceVocab
 
 	// The line in hand.
 	out        []byte
@@ -33,7 +38,7 @@ type WordPiece struct {
 	word       []byte
 	decomposer norm.Iter
 	wordIndex  int
-	alignment  []int
+	wordIDs    []int
 }
 
 type wordPieceVocab struct {
@@ -43,8 +48,8 @@ type wordPieceVocab struct {
 }
 
 // NewWordPiece reads a model's vocab.txt, which has a token on each line.
-func NewWordPiece(vocab io.Reader) (*WordPiece, error) {
-	content, err := io.ReadAll(vocab)
+func NewWordPiece(vocabulary io.Reader, options WordPieceOptions) (*WordPiece, error) {
+	content, err := io.ReadAll(vocabulary)
 	if err != nil {
 		return nil, err
 	}
@@ -66,17 +71,18 @@ func NewWordPiece(vocab io.Reader) (*WordPiece, error) {
 			v.specials = append(v.specials, []byte(special))
 		}
 	}
-	return &WordPiece{MaxChars: 100, vocab: v}, nil
+	options.MaxChars = cmp.Or(options.MaxChars, 100)
+	return &WordPiece{options: options, vocab: v}, nil
 }
 
 // Clone returns a segmenter with the same vocabulary and settings, for use by another goroutine.
 func (w *WordPiece) Clone() *WordPiece {
-	return &WordPiece{Lowercase: w.Lowercase, MaxChars: w.MaxChars, vocab: w.vocab}
+	return &WordPiece{options: w.options, vocab: w.vocab}
 }
 
 // Append appends the pieces of text to dst with a space between each two.
 func (w *WordPiece) Append(dst, text []byte) []byte {
-	w.out, w.start, w.alignment, w.wordIndex = dst, len(dst), w.alignment[:0], 0
+	w.out, w.start, w.wordIDs, w.wordIndex = dst, len(dst), w.wordIDs[:0], 0
 	for i := 0; i < len(text); {
 		if special := w.vocab.specialAt(text[i:]); special != nil {
 			w.endWord()
@@ -106,13 +112,13 @@ func (w *WordPiece) Append(dst, text []byte) []byte {
 	return dst
 }
 
-// Alignment gives, for each piece of the last [WordPiece.Append], the number from 0 of the word that it came from.
+// WordIDs gives, for each piece of the last [WordPiece.Append], the number from 0 of the word that it came from.
 // Words are what runs of spaces (U+0020) separate. The result is valid until the next Append.
-func (w *WordPiece) Alignment() []int { return w.alignment }
+func (w *WordPiece) WordIDs() []int { return w.wordIDs }
 
 func (w *WordPiece) normalise(r rune, encoded []byte) {
 	switch {
-	case !w.Lowercase:
+	case !w.options.Lowercase:
 		w.add(r)
 	case r < utf8.RuneSelf:
 		w.add(unicode.ToLower(r))
@@ -141,9 +147,9 @@ func (w *WordPiece) add(r rune) {
 
 // endWord cuts the word in hand into the longest pieces from the left. If any part has no piece, all of it is unknown.
 func (w *WordPiece) endWord() {
-	word, mark, pieces := w.word, len(w.out), len(w.alignment)
+	word, mark, pieces := w.word, len(w.out), len(w.wordIDs)
 	w.word = word[:0]
-	known := len(word) <= w.MaxChars || utf8.RuneCount(word) <= w.MaxChars
+	known := len(word) <= w.options.MaxChars || utf8.RuneCount(word) <= w.options.MaxChars
 	table, prefix := &w.vocab.initial, ""
 	for known && len(word) > 0 {
 		n := wordPieceLongest(table, word[:min(len(word), w.vocab.longest)])
@@ -152,7 +158,7 @@ func (w *WordPiece) endWord() {
 		table, prefix = &w.vocab.continuing, wordPieceContinuation
 	}
 	if !known {
-		w.out, w.alignment = w.out[:mark], w.alignment[:pieces]
+		w.out, w.wordIDs = w.out[:mark], w.wordIDs[:pieces]
 		w.emit(wordPieceUnknown, nil)
 	}
 }
@@ -174,7 +180,7 @@ func (w *WordPiece) emit(prefix string, piece []byte) {
 		w.out = append(w.out, ' ')
 	}
 	w.out = append(append(w.out, prefix...), piece...)
-	w.alignment = append(w.alignment, w.wordIndex)
+	w.wordIDs = append(w.wordIDs, w.wordIndex)
 }
 
 func (v *wordPieceVocab) specialAt(text []byte) []byte {
@@ -207,9 +213,9 @@ func wordPieceIdeograph(r rune) bool {
 		r >= 0x20000 && r <= 0x2A6DF || r >= 0x2A700 && r <= 0x2B81F || r >= 0x2B920 && r <= 0x2CEAF || r >= 0x2F800 && r <= 0x2FA1F)
 }
 
-// JoinWordPieces appends text to dst with each ## piece joined to the one before it.
+// AppendJoinedWordPieces appends text to dst with each ## piece joined to the one before it.
 // The spaces that [WordPiece] put around punctuation and Chinese characters remain.
-func JoinWordPieces(dst, text []byte) []byte {
+func AppendJoinedWordPieces(dst, text []byte) []byte {
 	for part := range bytes.SplitSeq(bytes.TrimPrefix(text, []byte(wordPieceContinuation)), []byte(" "+wordPieceContinuation)) {
 		dst = append(dst, part...)
 	}

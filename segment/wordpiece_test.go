@@ -17,9 +17,9 @@ import (
 
 const wordPieceFixture = "\uFEFF[UNK]\r\n[MASK]\r\nun\nUn\n##aff\n##able\n##a\ncafe\n,\n=\n好\n[\n"
 
-func newWordPiece(t testing.TB, vocab string) *segment.WordPiece {
+func newWordPiece(t testing.TB, vocab string, lowercase bool) *segment.WordPiece {
 	t.Helper()
-	pieces, err := segment.NewWordPiece(strings.NewReader(vocab))
+	pieces, err := segment.NewWordPiece(strings.NewReader(vocab), segment.WordPieceOptions{Lowercase: lowercase})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,9 +27,9 @@ func newWordPiece(t testing.TB, vocab string) *segment.WordPiece {
 }
 
 func ExampleWordPiece() {
-	pieces, _ := segment.NewWordPiece(strings.NewReader("[UNK]\nun\n##aff\n##able\n,\n"))
+	pieces, _ := segment.NewWordPiece(strings.NewReader("[UNK]\nun\n##aff\n##able\n,\n"), segment.WordPieceOptions{})
 	fmt.Printf("%s\n", pieces.Append(nil, []byte("unaffable, sir")))
-	fmt.Println(pieces.Alignment())
+	fmt.Println(pieces.WordIDs())
 	// Output:
 	// un ##aff ##able , [UNK]
 	// [0 0 0 0 1]
@@ -48,21 +48,19 @@ func TestWordPiece(t *testing.T) {
 		{"CAFÉ≠ [MASK]", "cafe = [MASK]", true, []int{0, 0, 1}},
 		{"un" + strings.Repeat("a", 99), "[UNK]", false, []int{0}},
 	} {
-		pieces := newWordPiece(t, wordPieceFixture)
-		pieces.Lowercase = c.lowercase
-		pieces = pieces.Clone()
+		pieces := newWordPiece(t, wordPieceFixture, c.lowercase).Clone()
 		text, out := []byte(c.text), []byte(nil)
 		if n := testing.AllocsPerRun(5, func() { out = pieces.Append(out[:0], text) }); n != 0 {
 			t.Errorf("%q: %v allocations", c.text, n)
 		}
-		if string(out) != c.want || !slices.Equal(pieces.Alignment(), c.alignment) {
-			t.Errorf("%q: got %q %v, want %q %v", c.text, out, pieces.Alignment(), c.want, c.alignment)
+		if string(out) != c.want || !slices.Equal(pieces.WordIDs(), c.alignment) {
+			t.Errorf("%q: got %q %v, want %q %v", c.text, out, pieces.WordIDs(), c.want, c.alignment)
 		}
 	}
-	if _, err := segment.NewWordPiece(strings.NewReader(`{"vocab": {"[UNK]": 0}}`)); err == nil {
+	if _, err := segment.NewWordPiece(strings.NewReader(`{"vocab": {"[UNK]": 0}}`), segment.WordPieceOptions{}); err == nil {
 		t.Error("a vocabulary without [UNK] was accepted")
 	}
-	if got := segment.JoinWordPieces(nil, []byte("##un ##aff , # # un ##a")); string(got) != "unaff , # # una" {
+	if got := segment.AppendJoinedWordPieces(nil, []byte("##un ##aff , # # un ##a")); string(got) != "unaff , # # una" {
 		t.Errorf("joined to %q", got)
 	}
 }
@@ -105,19 +103,17 @@ func TestWordPieceMatchesHuggingFace(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		pieces := newWordPiece(t, string(testkit.Read(t, vocab)))
-		pieces.Lowercase = strings.HasSuffix(model, "uncased")
+		pieces := newWordPiece(t, string(testkit.Read(t, vocab)), strings.HasSuffix(model, "uncased"))
 		compareSegmented(t, segmentLines(pieces.Append, lines), want)
 	}
 }
 
 func FuzzWordPiece(f *testing.F) {
 	f.Add(" Unaffable,好 [MASK] É\xff", true)
-	pieces := newWordPiece(f, wordPieceFixture)
 	f.Fuzz(func(t *testing.T, text string, lowercase bool) {
-		pieces.Lowercase = lowercase
+		pieces := newWordPiece(t, wordPieceFixture, lowercase)
 		count := len(bytes.Fields(pieces.Append(nil, []byte(text))))
-		words, alignment := len(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' })), pieces.Alignment()
+		words, alignment := len(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' })), pieces.WordIDs()
 		if len(alignment) != count || !slices.IsSorted(alignment) || count > 0 && alignment[count-1] >= words {
 			t.Errorf("%q: %d words and %d pieces are aligned as %v", text, words, count, alignment)
 		}

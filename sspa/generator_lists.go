@@ -95,7 +95,7 @@ func (g *Generator) listedRow(f *frame, sentence realiser.Sentence) (listedRow, 
 	}
 	row.shape = f.shapes[at]
 	if t := sentence.Unjudged(); t != nil {
-		return row, errors.New(g.table.Unjudged([]*terminology.Term{t})[0].String())
+		return row, errors.New(unjudged(t))
 	}
 	for _, t := range sentence.Terms {
 		if !g.canMeet(int32(t.ID), row.terms, false) {

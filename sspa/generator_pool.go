@@ -1,6 +1,7 @@
 package sspa
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -124,8 +125,7 @@ func (g *Generator) pool(key poolKey) *pool {
 		return p
 	}
 	terms := g.table.Category(key.category)
-	unjudged := g.table.Unjudged(terms)
-	if key.judged && len(unjudged) == 0 {
+	if key.judged && !slices.ContainsFunc(terms, isUnjudged) {
 		g.pools[key] = g.pool(poolKey{category: key.category})
 		return g.pools[key]
 	}
@@ -141,15 +141,20 @@ func (g *Generator) pool(key poolKey) *pool {
 		shuffle(&random, p.deck)
 	}
 	if key.judged {
-		p.deck = slices.DeleteFunc(p.deck, func(id int32) bool { return !g.terms[id].Ending.Known() })
-		g.report(unjudged, "; until then it is kept from the slots that a particle follows")
+		p.deck = slices.DeleteFunc(p.deck, func(id int32) bool { return isUnjudged(g.terms[id].Term) })
+		for _, t := range terms {
+			if isUnjudged(t) {
+				g.warnings = append(g.warnings, unjudged(t)+"; until then it is kept from the slots that a particle follows")
+			}
+		}
 	}
 	g.pools[key] = p
 	return p
 }
 
-func (g *Generator) report(problems []terminology.Problem, consequence string) {
-	for _, problem := range problems {
-		g.warnings = append(g.warnings, problem.String()+consequence)
-	}
+func isUnjudged(t *terminology.Term) bool { return !t.Ending.Known() }
+
+// unjudged says why no particle can be chosen after a term, and what to do about it.
+func unjudged(t *terminology.Term) string {
+	return fmt.Sprintf(`%s:%d: the suffix of %s cannot be judged from its spelling; state it in a "suffix" column (ག ང ད ན བ མ ར ལ ས or open)`, t.File, t.Line, t.Tibetan)
 }

@@ -31,20 +31,20 @@ func bpeStage() pipeline.Spec {
 		Name:    "bpe",
 		Summary: "Learns byte-pair encoding from the train rows and splits words into subwords, as subword-nmt does. It expects tokenised text.",
 		Example: "{columns: [zh, en], merges: 30000, save: out/joint.code}",
-	}, bpeOptions{MinFrequency: 2, Separator: bpe.Separator}, buildBPE)
+	}, bpeOptions{MinFrequency: 2, Separator: bpe.DefaultSeparator}, buildBPE)
 }
 
 // bpeSetup is the options with the files that they name.
 type bpeSetup struct {
 	bpeOptions
 	given     bpeModel // with no codes if they are to be learnt
-	splitting bpe.Options
+	splitting bpe.SegmenterOptions
 	random    pipeline.Random
 }
 
 func buildBPE(o bpeOptions, setup *pipeline.Setup) (_ pipeline.Stage, err error) {
-	s := bpeSetup{bpeOptions: o, splitting: bpe.Options{
-		Separator: o.Separator, Threshold: o.Threshold, Glossaries: patternTexts(o.Glossaries), Protect: patternTexts(o.Protect),
+	s := bpeSetup{bpeOptions: o, splitting: bpe.SegmenterOptions{
+		Separator: o.Separator, VocabularyThreshold: o.Threshold, Glossaries: patternTexts(o.Glossaries), Protect: patternTexts(o.Protect),
 	}}
 	if _, err := bpe.NewSegmenter(new(bpe.Codes), s.splitting); err != nil {
 		return nil, err
@@ -113,7 +113,12 @@ func (s bpeSetup) stage(model bpeModel) (pipeline.Map, error) {
 	}
 	var own []*bpe.Segmenter
 	for _, vocabulary := range model.vocabularies {
-		own = append(own, shared.WithVocabulary(vocabulary, s.Threshold))
+		s.splitting.Vocabulary = vocabulary
+		segmenter, err := bpe.NewSegmenter(model.codes, s.splitting)
+		if err != nil {
+			return pipeline.Map{}, err
+		}
+		own = append(own, segmenter)
 	}
 	start := func() (pipeline.Process, error) {
 		segmenters, common := make([]*bpe.Segmenter, len(s.Columns)), shared.Clone()

@@ -79,7 +79,7 @@ func (s bpeSetup) fit(_ context.Context, job *pipeline.Job, tallies iter.Seq2[io
 	}
 	vocabularies := make([]*bpe.Counts, len(columns))
 	for i, counts := range columns {
-		vocabularies[i] = segmenter.Vocabulary(counts)
+		vocabularies[i] = segmenter.CountPieces(counts)
 	}
 	if err := s.saveVocabularies(job, vocabularies); err != nil {
 		return err

@@ -26,7 +26,7 @@ func charsStage() pipeline.Spec {
 		chars := segment.Chars{Space: o.Space, KeepWords: o.KeepWords}
 		return pipeline.Map{
 			Start: rewriting(o.Columns, func(string) rewriter { return chars.Append }),
-			Undo:  rewriting(o.Columns, func(string) rewriter { return chars.Join }),
+			Undo:  rewriting(o.Columns, func(string) rewriter { return chars.AppendJoined }),
 		}, nil
 	})
 }

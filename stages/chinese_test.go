@@ -43,12 +43,12 @@ func TestChineseStages(t *testing.T) {
 		{"gse: {columns: zh, pos: true}", "臺灣的USB\n\n電腦", columns{"zh": "臺灣 的 USB\n\n電腦", "zh_pos": "ns uj x\n\nn"}},
 		{"mecab: {columns: zh}; simplify: {columns: zh, from: japanese}", "図書館の本", columns{"zh": "图书馆 の 本"}},
 		{"chars: {columns: zh, space: _, keep_words: true}", "用 USB线", columns{"zh": "用 _ USB 线"}},
-		{"wordpiece: {columns: zh, vocab: vocab.txt, lowercase: true, alignment: true}", "Unable 好x", columns{"zh": "un ##able 好 [UNK]", "zh_word_ids": "0 0 1 1"}},
+		{"wordpiece: {columns: zh, vocabulary: vocab.txt, lowercase: true, word_ids: true}", "Unable 好x", columns{"zh": "un ##able 好 [UNK]", "zh_word_ids": "0 0 1 1"}},
 		{"strokes: {columns: zh, table: table}", "好了", columns{"zh": "好 le"}},
 		{"strokes: {columns: zh, table: table, unknown: drop}", "好了", columns{"zh": "le"}},
-		{"strokes: {columns: zh}; unstrokes: {columns: zh, reversible: false}", "好 了", columns{"zh": "好了"}},
+		{"strokes: {columns: zh}; unstrokes: {columns: zh}", "好 了", columns{"zh": "好了"}},
 		{"strokes: {columns: zh, mapping: random, mapping_seed: 1}", "开会", columns{"zh": "iiuq2 ukiiym"}},
-		{"strokes: {columns: zh, reversible: true, mapping: random, mapping_seed: 7}; unstrokes: {columns: zh, mapping: random, mapping_seed: 7}", " 开 a 会", columns{"zh": " 开 a 会"}},
+		{"strokes: {columns: zh, reversible: true, mapping: random, mapping_seed: 7}; unstrokes: {columns: zh, reversible: true, mapping: random, mapping_seed: 7}", " 开 a 会", columns{"zh": " 开 a 会"}},
 		{"cipher: {columns: zh}", "hr E", columns{"zh": "hr E", "zh1": "rd E", "zh2": "dl E"}},
 		{"cipher: {columns: zh, keys: [3, -1], alphabet: plain}", "hr", columns{"zh3": "ku", "zh-1": "gq"}},
 		{"cipher: {columns: zh, keys: 1, model: alphabet}", "hre", columns{"zh1": "rhe"}},
@@ -74,7 +74,7 @@ func TestChineseStagesRefuseWrongOptions(t *testing.T) {
 		"cipher: {columns: zh, alphabet: plain, save: saved}":     "nothing to save",
 		"cipher: {columns: zh, model: table}":                     "not an ASCII letter",
 		"uncipher: {columns: zh}":                                 "give keys",
-		"wordpiece: {columns: zh, vocab: dict}":                   "no line [UNK]",
+		"wordpiece: {columns: zh, vocabulary: dict}":              "no line [UNK]",
 		"chars: {columns: zh, space: ' '}":                        "white space",
 	} {
 		_ = chineseFolder(t, "好\n").Fail(chineseFlow(step), "pipeline.yaml:4:", phrase)
@@ -141,7 +141,7 @@ func TestRawChineseComesBackThroughStrokesCipherAndBPE(t *testing.T) {
 	raw := string(testkit.Read(t, testkit.Shared(t, "data/zh/corpus/train.zh.gz"))) + "  a@@ 了@@\n@@\n@ @@@ x</w> ▁tea \n"
 	folder := chineseFolder(t, raw)
 	folder.Run(chineseFlow("strokes: {columns: zh, reversible: true}", "cipher: {columns: zh, keys: 1}", "bpe: {columns: zh1, merges: 2000}",
-		"unbpe: {columns: zh1}", "uncipher: {columns: zh1}", "unstrokes: {columns: zh1}"))
+		"unbpe: {columns: zh1}", "uncipher: {columns: zh1}", "unstrokes: {columns: zh1, reversible: true}"))
 	if folder.Read("out/train.zh1") != raw {
 		t.Error("the text changed")
 	}

@@ -91,7 +91,7 @@ func (o cipherOptions) enciphering(alphabet string, added pipeline.Columns) (pip
 func givenAlphabet(setup *pipeline.Setup, name string, model pipeline.Input) (string, error) {
 	switch {
 	case model != "":
-		return parseInput(setup, "model", model, strokes.ReadAlphabet)
+		return parseInput(setup, "model", model, readAlphabet)
 	case name == "plain":
 		return strokes.PlainAlphabet, nil
 	}
@@ -128,4 +128,15 @@ func fitAlphabet(_ context.Context, job *pipeline.Job, tallies iter.Seq2[io.Read
 	job.Notef("the alphabet is %s", total.Alphabet())
 	_, err := fmt.Fprintln(model, total.Alphabet())
 	return err
+}
+
+// readAlphabet reads an alphabet's letters, which white space may separate.
+func readAlphabet(r io.Reader) (string, error) {
+	content, err := io.ReadAll(r)
+	if err != nil {
+		return "", err
+	}
+	alphabet := strings.Join(strings.Fields(strings.TrimPrefix(string(content), "\uFEFF")), "")
+	_, err = strokes.NewCipher(alphabet, 0)
+	return alphabet, err
 }

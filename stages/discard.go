@@ -26,7 +26,7 @@ func discardStage() pipeline.Spec {
 		Name:    "discard",
 		Summary: "Adds the decoder's input: a copy of the target in which, in train, random phrases are replaced by UNK, token for token.",
 		Example: "{columns: en, probability: 0.3}",
-	}, discardOptions{Probability: 0.3, MaxWords: 5, Token: "<unk>", Separator: bpe.Separator}, buildDiscard)
+	}, discardOptions{Probability: 0.3, MaxWords: 5, Token: "<unk>", Separator: bpe.DefaultSeparator}, buildDiscard)
 }
 
 func buildDiscard(o discardOptions, setup *pipeline.Setup) (pipeline.Stage, error) {

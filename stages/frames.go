@@ -22,7 +22,7 @@ func framesTrainer() pipeline.Spec {
 		Summary: "Induces a frames file for the sspa reader from Tibetan and English pairs in TSV, ranked by support.",
 		Example: "{terms: terms.csv}",
 	}, framesOptions{MinSupport: 2}, func(o framesOptions, setup *pipeline.Setup) (pipeline.Trainer, error) {
-		table, err := o.loadAllTerms(o.Terms, setup)
+		table, err := o.loadTerms(o.Terms, setup)
 		if err != nil {
 			return nil, err
 		}

@@ -50,7 +50,7 @@ func (o taggingOptions) stage(setup *pipeline.Setup, segmenter func(column strin
 	patterns, err := o.patterns()
 	stage := pipeline.Map{
 		Start: rewriting(o.Columns, func(column string) rewriter { return sparing(patterns, segmenter(column).Append) }),
-		Undo:  rewriting(o.Columns, func(string) rewriter { return segment.JoinCJK }),
+		Undo:  rewriting(o.Columns, func(string) rewriter { return segment.AppendJoinedCJK }),
 	}
 	if o.POS {
 		stage.Start = annotating(setup, o.Columns, "_pos", pipeline.Text, func(column string) annotator {

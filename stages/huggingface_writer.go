@@ -149,7 +149,7 @@ func (s *huggingFaceSink) joinPieces(out, in *pipeline.Column) {
 			out.AppendNull()
 			continue
 		}
-		out.Data = bpe.Undo(out.Data, in.Cell(row), s.bpeOptions.Separator)
+		out.Data = bpe.AppendJoined(out.Data, in.Cell(row), s.bpeOptions.Separator)
 		out.EndCell()
 	}
 }

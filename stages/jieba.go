@@ -1,6 +1,8 @@
 package stages
 
 import (
+	"io"
+
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/segment"
 )
@@ -17,21 +19,28 @@ func jiebaStage() pipeline.Spec {
 		Name:    "jieba",
 		Summary: "Segments Chinese into words, with the same bytes as jieba 0.42.1.",
 		Example: "{columns: zh}",
-	}, jiebaOptions{HMM: true}, func(o jiebaOptions, setup *pipeline.Setup) (_ pipeline.Stage, err error) {
-		jieba := segment.NewJieba()
-		if o.UserDict != "" {
-			if jieba, err = parseInput(setup, "user_dict", o.UserDict, segment.NewJiebaWithDict); err != nil {
-				return nil, err
-			}
+	}, jiebaOptions{HMM: true}, func(o jiebaOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
+		jieba, err := o.newJieba(setup)
+		if err != nil {
+			return nil, err
 		}
 		if words := jieba.UnusableWords(); len(words) > 0 {
 			setup.Warnf("%s: jieba can never find %d of the words, such as %q: a word may hold only Han, ASCII letters and digits, and +#&._%%-", o.UserDict, len(words), words[0])
 		}
-		jieba.NoHMM = !o.HMM
 		patterns, err := o.patterns()
 		return pipeline.Map{
 			Start: rewriting(o.Columns, func(string) rewriter { return sparing(patterns, jieba.Clone().Append) }),
-			Undo:  rewriting(o.Columns, func(string) rewriter { return segment.JoinCJK }),
+			Undo:  rewriting(o.Columns, func(string) rewriter { return segment.AppendJoinedCJK }),
 		}, err
 	})
+}
+
+func (o jiebaOptions) newJieba(setup *pipeline.Setup) (*segment.Jieba, error) {
+	withDict := func(dict io.Reader) (*segment.Jieba, error) {
+		return segment.NewJieba(segment.JiebaOptions{NoHMM: !o.HMM, UserDict: dict})
+	}
+	if o.UserDict == "" {
+		return withDict(nil)
+	}
+	return parseInput(setup, "user_dict", o.UserDict, withDict)
 }

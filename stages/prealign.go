@@ -50,7 +50,7 @@ func (o prealignOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 	setup.Add("align_before", pipeline.Float)
 	setup.Add("align_after", pipeline.Float)
 	setup.DependsOn(tagger.Signature())
-	terms, err := o.loadTerms(o.Terms, setup)
+	terms, err := o.loadTerms(pipeline.Inputs{o.Terms}, setup)
 	if err != nil {
 		return nil, err
 	}

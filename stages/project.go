@@ -20,15 +20,15 @@ func projectStage() pipeline.Spec {
 		Summary: "Carries a tree from words to their subwords, in place. A word's first piece takes its dependencies, and the others hang from that as `subword`. " +
 			"COLUMN_word_ids gives each piece's word.",
 		Example: "{columns: zh}",
-	}, projectOptions{Separator: bpe.Separator, invalidOption: failOnInvalid}, func(o projectOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
+	}, projectOptions{Separator: bpe.DefaultSeparator, invalidOption: failOnInvalid}, func(o projectOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
 		var works []treeWork
 		for _, column := range o.Columns {
 			if err := requireTree(setup, column); err != nil {
 				return nil, err
 			}
 			for _, earlier := range setup.Earlier("wordpiece") {
-				if cut := earlier.Options.(wordPieceOptions); !cut.Alignment && slices.Contains(cut.Columns, column) {
-					return nil, setup.Errorf("columns", "nothing tells the words of %s any more; give wordpiece alignment: true", column)
+				if cut := earlier.Options.(wordPieceOptions); !cut.WordIDs && slices.Contains(cut.Columns, column) {
+					return nil, setup.Errorf("columns", "nothing tells the words of %s any more; give wordpiece word_ids: true", column)
 				}
 			}
 			work := treeWork{column: column, start: o.projecting}

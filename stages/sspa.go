@@ -56,7 +56,7 @@ type rowSource func(ctx context.Context, first, end int64, rows *pipeline.Rows) 
 
 func buildSSPA(o sspaOptions, setup *pipeline.Setup) (pipeline.Reader, error) {
 	frames, framesErr := templates.Load(string(o.Frames))
-	terms, termsErr := o.loadAllTerms(o.Terms, setup)
+	terms, termsErr := o.loadTerms(o.Terms, setup)
 	if err := joinFindings(framesErr, termsErr); err != nil {
 		return pipeline.Reader{}, err
 	}
@@ -134,9 +134,7 @@ func (o sspaOptions) generator(frames *templates.Set, terms *terminology.Table, 
 	}
 	used := generator.Terms()
 	setup.Notef("%d of the %d terms fit a slot. %s", len(used), len(terms.Terms), sspa.Notice)
-	for _, guess := range terms.Guesses(used) {
-		setup.Notef("%s", guess)
-	}
+	noteGuesses(used, setup)
 	return generator, nil
 }
 

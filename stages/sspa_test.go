@@ -80,6 +80,21 @@ func TestSSPAFillsTheExampleWithoutWarnings(t *testing.T) {
 	}
 }
 
+func TestSSPANotesWhatItGuessedOfTheTermsThatItUses(t *testing.T) {
+	folder := flowtest.New(t, stages.Catalogue(), map[string]string{
+		"frames.yaml": `frames: [{bo: "[P_disease] ལ་ཕན།", en: "It helps [P_disease]."}]`,
+		"terms.csv":   "bo,en,category,number\nསྐྲན,tumors,disease,\nཚད་པ,fever,disease,mass\nགུར་གུམ,saffron,medicine,\n",
+	})
+	file, err := pipeline.Load(folder.Write("pipeline.yaml", sspaFlow("rows: 2")), folder.Catalogue, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, notes := file.Remarks()
+	if all := strings.Join(notes, "\n"); strings.Count(all, "taken to be") != 1 || !strings.Contains(all, `terms.csv:2: "tumors" is taken to be plural`) {
+		t.Errorf("got %s", all)
+	}
+}
+
 func TestSSPAGivesTheSameBytesForAnyWorkers(t *testing.T) {
 	var outputs []string
 	for _, workers := range []int{1, 3} {

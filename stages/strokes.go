@@ -44,7 +44,7 @@ func (o strokesOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 		if err != nil {
 			return nil, setup.Errorf("table", "%v", err)
 		}
-		encode, undo = reversible.Append, rewriting(o.Columns, func(string) rewriter { return reversible.Decode })
+		encode, undo = reversible.Append, rewriting(o.Columns, func(string) rewriter { return reversible.AppendDecoded })
 	}
 	warning := "Chinese characters that the stroke table lacks were kept as they are"
 	if o.Unknown == "drop" {
@@ -76,7 +76,7 @@ func countLacking(batch *pipeline.Batch, table *strokes.Table, cell []byte) {
 
 func (o strokeTableOptions) load(setup *pipeline.Setup) (table *strokes.Table, err error) {
 	if o.Table == "" {
-		table = strokes.Builtin()
+		table = strokes.BuiltinTable()
 	} else if table, err = parseInput(setup, "table", o.Table, strokes.ReadTable); err != nil {
 		return nil, err
 	}

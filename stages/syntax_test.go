@@ -102,7 +102,7 @@ const chinesePUD, englishPUD = "data/zh/ud/zh_pud-ud-test.conllu.gz", "data/zh/u
 func TestProjectedPUDGraphsAreConnectedAndInRange(t *testing.T) {
 	for _, files := range [][2]string{{chinesePUD, englishPUD}, {englishPUD, chinesePUD}} {
 		source, target := testkit.Shared(t, files[0]), testkit.Shared(t, files[1])
-		for _, cut := range []string{"bpe: {columns: zh, merges: 1000}", "wordpiece: {columns: zh, vocab: vocab.txt, alignment: true}"} {
+		for _, cut := range []string{"bpe: {columns: zh, merges: 1000}", "wordpiece: {columns: zh, vocabulary: vocab.txt, word_ids: true}"} {
 			folder := flowtest.New(t, Catalogue(), map[string]string{"vocab.txt": characterVocab(testkit.Read(t, source))})
 			folder.Run(fmt.Sprintf(`
 read: [conllu: {files: {zh: %q, en: %q}}]

@@ -15,14 +15,9 @@ type termTableOptions struct {
 	TermEncoding string            `yaml:"term_encoding" help:"The term table's encoding, if it is not UTF-8 and has no byte order mark."`
 }
 
-// loadTerms reads a term table in the given languages, or else in Tibetan and English.
+// loadTerms reads one or more files as a term table in the given languages, or else in Tibetan and English.
 // Its faults become findings, and its duplicates and conflicts warnings.
-func (o termTableOptions) loadTerms(file pipeline.Input, setup *pipeline.Setup, languages ...string) (*terminology.Table, error) {
-	return o.loadAllTerms(pipeline.Inputs{file}, setup, languages...)
-}
-
-// loadAllTerms is loadTerms for several files that make one table.
-func (o termTableOptions) loadAllTerms(files pipeline.Inputs, setup *pipeline.Setup, languages ...string) (*terminology.Table, error) {
+func (o termTableOptions) loadTerms(files pipeline.Inputs, setup *pipeline.Setup, languages ...string) (*terminology.Table, error) {
 	paths := make([]string, len(files))
 	for i, file := range files {
 		paths[i] = string(file)
@@ -62,4 +57,19 @@ func termFindings(problems terminology.Problems) pipeline.Findings {
 		findings = append(findings, pipeline.Finding{File: p.File, Line: p.Line, Column: 1, Message: p.Message})
 	}
 	return findings
+}
+
+// noteGuesses gives the English number and countability that were inferred where the table left them open.
+func noteGuesses(terms []*terminology.Term, setup *pipeline.Setup) {
+	for _, t := range terms {
+		grammar := "uncountable"
+		if t.Plural {
+			grammar = "plural"
+		} else if t.Countable {
+			grammar = "singular and countable"
+		}
+		if t.NumberGuessed || t.CountableGuessed && !t.Plural {
+			setup.Notef("%s:%d: %q is taken to be %s", t.File, t.Line, t.English, grammar)
+		}
+	}
 }

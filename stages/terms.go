@@ -42,7 +42,7 @@ func termsStage() pipeline.Spec {
 
 func (o termsOptions) rewriter(lang string, setup *pipeline.Setup) (rewriter, error) {
 	if o.Action == "normalize" {
-		table, err := o.loadAllTerms(o.Terms, setup, lang)
+		table, err := o.loadTerms(o.Terms, setup, lang)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func (o termsOptions) rewriter(lang string, setup *pipeline.Setup) (rewriter, er
 	if err != nil {
 		return nil, setup.Errorf("marker", "%v", err)
 	}
-	table, err := o.loadAllTerms(o.Terms, setup, marker.Languages(lang)...)
+	table, err := o.loadTerms(o.Terms, setup, marker.Languages(lang)...)
 	if err != nil {
 		return nil, err
 	}

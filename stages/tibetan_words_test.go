@@ -15,7 +15,7 @@ func TestTibetanAndRefereeAsFilters(t *testing.T) {
 	for _, c := range []struct{ stage, flag, input, want string }{
 		{"tibetan", "unit=words", text, "རྒྱལ་པོ འི་ ཁང་པ ར་ སོང་ །\n\nsee 4\n"},
 		{"tibetan", "unit=syllables", text, "རྒྱལ་ པོའི་ ཁང་ པར་ སོང་ །\n\nsee 4\n"},
-		{"tibetan", "tags=true", text, "NOUN ADP:Gen NOUN ADP:Ter VERB PUNCT\n\nX NUM\n"},
+		{"tibetan", "pos=true", text, "NOUN ADP:Gen NOUN ADP:Ter VERB PUNCT\n\nX NUM\n"},
 		{"tibetan", "terms=" + terms, text, "རྒྱལ་པོའི་ཁང་པ ར་ སོང་ །\n\nsee 4\n"},
 		{"referee", "action=annotate", faulty, "particle_form 2 ཀྱི གྱི\nok\nok\n"},
 		{"referee", "terms=" + terms, "མ་ཏུ་ལུང་ཀས་ནད་སེལ་ལོ།\nབདག་གིས་ཆོས་ཐོས་ལོ།", "ok\nparticle_form 5 ལོ སོ\n"},
@@ -51,7 +51,7 @@ func TestLearnTibetanGivesAModelThatTheStageUses(t *testing.T) {
 	}
 	folder := t.TempDir()
 	whole, half := "model="+testkit.Write(t, folder, "whole", model), "model="+testkit.Write(t, folder, "half", model[:len(model)/2])
-	if got, err := flowtest.Apply(t, Catalogue(), "tibetan", "བྱ་ནམ་མཁར་འཕུར་རོ།", whole, "tags=true"); got != "THING THING ADP:Ter VERB PART PUNCT\n" {
+	if got, err := flowtest.Apply(t, Catalogue(), "tibetan", "བྱ་ནམ་མཁར་འཕུར་རོ།", whole, "pos=true"); got != "THING THING ADP:Ter VERB PART PUNCT\n" {
 		t.Errorf("got %q and %v", got, err)
 	}
 	for _, c := range []struct{ stage, flag, want string }{

@@ -1,12 +1,12 @@
 package stages
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"iter"
 
-	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/segment"
 )
@@ -30,8 +30,8 @@ func buildTruecase(o truecaseOptions, setup *pipeline.Setup) (pipeline.Stage, er
 	if err != nil {
 		return nil, err
 	}
-	load := func(file []byte) (pipeline.Map, error) {
-		model, err := segment.ParseTruecaseModel(file)
+	read := func(file io.Reader) (pipeline.Map, error) {
+		model, err := segment.ReadTruecaseModel(file)
 		truecase := func(m *segment.Moses, dst, line []byte) []byte { return m.AppendTruecased(dst, line, model) }
 		return pipeline.Map{
 			Start: o.start(moses, truecase),
@@ -43,63 +43,38 @@ func buildTruecase(o truecaseOptions, setup *pipeline.Setup) (pipeline.Stage, er
 			setup.Notef("the columns share one truecasing model; give each language its own stage to keep them apart")
 		}
 		return pipeline.Learn{
-			Counts:   fmt.Sprintf("%q %q", o.Columns, o.Protect),
-			NewTally: func() pipeline.Tally { return &casingTally{moses: moses, columns: o.Columns} },
-			Fit:      fitTruecase, Load: load, Save: o.Save,
+			Counts: fmt.Sprintf("%q %q", o.Columns, o.Protect),
+			NewTally: func() pipeline.Tally {
+				return newColumnTally(o.Columns, func() cellCounter { return &casingCounter{moses: moses} })
+			},
+			Fit:  o.fit,
+			Load: func(model []byte) (pipeline.Map, error) { return read(bytes.NewReader(model)) },
+			Save: o.Save,
 		}, nil
 	}
 
 	if o.Save != "" {
 		setup.Warnf("a model is given, so nothing is learnt and %s is not written", o.Save)
 	}
-	file, err := lines.ReadFile(string(o.Model))
+	stage, err := parseInput(setup, "model", o.Model, read)
 	if err != nil {
-		return nil, setup.Errorf("model", "%v", err)
-	}
-	stage, err := load(file)
-	if err != nil {
-		return nil, setup.Errorf("model", "%s: %v", o.Model, err)
+		return nil, err
 	}
 	return stage, nil
 }
 
-type casingTally struct {
-	moses   *segment.Moses
-	columns pipeline.Columns
-	counts  segment.TruecaseCounts
+// A casingCounter is a [cellCounter] of casings.
+type casingCounter struct {
+	segment.TruecaseCounts
+	moses *segment.Moses
 }
 
-func (t *casingTally) Add(batch *pipeline.Batch) error {
-	for _, name := range t.columns {
-		column := batch.Column(name)
-		for row := range batch.Len() {
-			t.moses.CountCasings(&t.counts, column.Cell(row))
-		}
-	}
-	return nil
-}
+func (c *casingCounter) Add(cell []byte) { c.moses.CountCasings(&c.TruecaseCounts, cell) }
 
-func (t *casingTally) Save(w io.Writer) error {
-	stored, err := t.counts.AppendBinary(nil)
-	if err == nil {
-		_, err = w.Write(stored)
+func (o truecaseOptions) fit(_ context.Context, _ *pipeline.Job, tallies iter.Seq2[io.Reader, error], model io.Writer) error {
+	totals := newTotals[casingCounter](o.Columns, true)
+	if err := mergeColumnTallies(tallies, totals); err != nil {
+		return err
 	}
-	return err
-}
-
-func fitTruecase(_ context.Context, _ *pipeline.Job, tallies iter.Seq2[io.Reader, error], model io.Writer) error {
-	var counts segment.TruecaseCounts
-	for tally, err := range tallies {
-		if err != nil {
-			return err
-		}
-		stored, err := io.ReadAll(tally)
-		if err != nil {
-			return err
-		}
-		if err := counts.MergeBinary(stored); err != nil {
-			return err
-		}
-	}
-	return counts.WriteModel(model)
+	return totals[0].WriteModel(model)
 }

@@ -15,13 +15,13 @@ func unbpeStage() pipeline.Spec {
 		Name:    "unbpe",
 		Summary: "Undoes bpe: joins each marked piece to the next, and drops a mark that ends the line.",
 		Example: "{columns: en}",
-	}, unbpeOptions{Separator: bpe.Separator}, func(o unbpeOptions, _ *pipeline.Setup) (pipeline.Stage, error) {
+	}, unbpeOptions{Separator: bpe.DefaultSeparator}, func(o unbpeOptions, _ *pipeline.Setup) (pipeline.Stage, error) {
 		return pipeline.Map{Start: joiningPieces(o.Columns, o.Separator)}, nil
 	})
 }
 
 func joiningPieces(columns pipeline.Columns, separator string) func() (pipeline.Process, error) {
 	return rewriting(columns, func(string) rewriter {
-		return func(dst, cell []byte) []byte { return bpe.Undo(dst, cell, separator) }
+		return func(dst, cell []byte) []byte { return bpe.AppendJoined(dst, cell, separator) }
 	})
 }

@@ -8,14 +8,14 @@ import (
 type unstrokesOptions struct {
 	Columns pipeline.Columns `yaml:"columns" required:"true" help:"The columns to turn back into Chinese."`
 	strokeTableOptions
-	Reversible bool `yaml:"reversible" help:"The text is in the reversible form. False reads the plain form, whose spacing is lost and whose Latin words may pass for codes."`
+	Reversible bool `yaml:"reversible" help:"The text is in the reversible form. Otherwise it is in the plain form, whose spacing is lost and whose Latin words may pass for codes."`
 }
 
 func unstrokesStage() pipeline.Spec {
-	defaults := unstrokesOptions{strokeTableOptions: strokeTableOptions{Mapping: "frequency"}, Reversible: true}
+	defaults := unstrokesOptions{strokeTableOptions: strokeTableOptions{Mapping: "frequency"}}
 	return pipeline.NewStage(pipeline.Doc{
 		Name:    "unstrokes",
-		Summary: "Undoes strokes. It tolerates a model's flawed output, and copies what is no code.",
+		Summary: "Undoes strokes, given the same options. It tolerates a model's flawed output, and copies what is no code.",
 		Example: "{columns: zh}",
 	}, defaults, func(o unstrokesOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
 		if o.Mapping == "random" && o.MappingSeed == nil {
@@ -32,6 +32,6 @@ func unstrokesStage() pipeline.Spec {
 		if err != nil {
 			return nil, setup.Errorf("table", "%v", err)
 		}
-		return pipeline.Map{Start: rewriting(o.Columns, func(string) rewriter { return reversible.Decode })}, nil
+		return pipeline.Map{Start: rewriting(o.Columns, func(string) rewriter { return reversible.AppendDecoded })}, nil
 	})
 }

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"io"
 	"strconv"
 
 	"github.com/corpus/corpus/pipeline"
@@ -8,29 +9,30 @@ import (
 )
 
 type wordPieceOptions struct {
-	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"The columns to cut."`
-	Vocab     pipeline.Input   `yaml:"vocab" required:"true" help:"The model's vocab.txt."`
-	Lowercase bool             `yaml:"lowercase" help:"Lower the text and strip its accents first, for an uncased model."`
-	MaxChars  int              `yaml:"max_chars" min:"1" help:"A word of more characters becomes [UNK]."`
-	Alignment bool             `yaml:"alignment" help:"Add a column COLUMN_word_ids that gives each piece the number, from 0, of the space-separated word that it came from."`
+	Columns    pipeline.Columns `yaml:"columns" required:"true" help:"The columns to cut."`
+	Vocabulary pipeline.Input   `yaml:"vocabulary" required:"true" help:"The model's vocab.txt."`
+	Lowercase  bool             `yaml:"lowercase" help:"Lower the text and strip its accents first, for an uncased model."`
+	MaxChars   int              `yaml:"max_chars" min:"1" help:"A word of more characters becomes [UNK]."`
+	WordIDs    bool             `yaml:"word_ids" help:"Add a column COLUMN_word_ids that gives each piece the number, from 0, of the space-separated word that it came from."`
 }
 
 func wordPieceStage() pipeline.Spec {
 	return pipeline.NewStage(pipeline.Doc{
 		Name:    "wordpiece",
 		Summary: "Cuts text in any language into BERT's subwords, as Hugging Face's tokenizer does, without [CLS] and [SEP].",
-		Example: "{columns: en, vocab: vocab.txt, alignment: true}",
+		Example: "{columns: en, vocabulary: vocab.txt, word_ids: true}",
 	}, wordPieceOptions{MaxChars: 100}, func(o wordPieceOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
-		pieces, err := parseInput(setup, "vocab", o.Vocab, segment.NewWordPiece)
+		pieces, err := parseInput(setup, "vocabulary", o.Vocabulary, func(vocabulary io.Reader) (*segment.WordPiece, error) {
+			return segment.NewWordPiece(vocabulary, segment.WordPieceOptions{Lowercase: o.Lowercase, MaxChars: o.MaxChars})
+		})
 		if err != nil {
 			return nil, err
 		}
-		pieces.Lowercase, pieces.MaxChars = o.Lowercase, o.MaxChars
 		stage := pipeline.Map{
 			Start: rewriting(o.Columns, func(string) rewriter { return pieces.Clone().Append }),
-			Undo:  rewriting(o.Columns, func(string) rewriter { return segment.JoinWordPieces }),
+			Undo:  rewriting(o.Columns, func(string) rewriter { return segment.AppendJoinedWordPieces }),
 		}
-		if o.Alignment {
+		if o.WordIDs {
 			stage.Start = annotating(setup, o.Columns, "_word_ids", pipeline.Ints, func(string) annotator { return aligningPieces(pieces.Clone()) })
 		}
 		return stage, nil
@@ -40,7 +42,7 @@ func wordPieceStage() pipeline.Spec {
 func aligningPieces(pieces *segment.WordPiece) annotator {
 	return func(dst, ids, cell []byte) (outDst, outIDs []byte) {
 		dst = pieces.Append(dst, cell)
-		for i, word := range pieces.Alignment() {
+		for i, word := range pieces.WordIDs() {
 			if i > 0 {
 				ids = append(ids, ' ')
 			}

@@ -19,7 +19,7 @@ func wylieStage() pipeline.Spec {
 		Example: "{columns: bo, to: unicode}",
 	}, wylieOptions{To: "unicode"}, func(o wylieOptions, _ *pipeline.Setup) (pipeline.Stage, error) {
 		toScript := func() (pipeline.Process, error) { return o.toScript, nil }
-		toWylie := rewriting(o.Columns, func(string) rewriter { return tibetan.AppendWylie })
+		toWylie := rewriting(o.Columns, func(string) rewriter { return tibetan.AppendToWylie })
 		if o.To == "wylie" {
 			return pipeline.Map{Start: toWylie, Undo: toScript}, nil
 		}

@@ -3,9 +3,7 @@ package strokes
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -39,17 +37,6 @@ func NewCipher(alphabet string, key int) (*Cipher, error) {
 	}
 	shift := (key%n + n) % n
 	return substitution(alphabet, alphabet[shift:]+alphabet[:shift]), nil
-}
-
-// ReadAlphabet reads an alphabet's letters, which white space may separate.
-func ReadAlphabet(r io.Reader) (string, error) {
-	content, err := io.ReadAll(r)
-	if err != nil {
-		return "", err
-	}
-	alphabet := strings.Join(strings.Fields(strings.TrimPrefix(string(content), "\uFEFF")), "")
-	_, err = NewCipher(alphabet, 0)
-	return alphabet, err
 }
 
 // Inverse returns the cipher that undoes c.

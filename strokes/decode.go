@@ -12,8 +12,10 @@ type Decoder struct {
 	chars map[string]rune // by code, and by code less its digits
 }
 
-// NewDecoder returns a decoder for a table. Where characters share a code, the lowest wins.
+// NewDecoder returns a decoder for a table, or for [BuiltinTable] if that is nil.
+// Where characters share a code, the lowest wins.
 func NewDecoder(table *Table) *Decoder {
+	table = table.orBuiltin()
 	d := &Decoder{table, map[string]rune{}}
 	for r := rune(lastHan); r >= firstHan; r-- {
 		if strokes := withoutDigits(table.code(r)); len(strokes) > 0 {

@@ -10,6 +10,7 @@ import (
 // all else is copied, and any run of white space becomes one space. Word boundaries are lost, and Latin words
 // may look like codes: see [Reversible] for a form that can be undone.
 type Encoder struct {
+	// Table gives the codes. Nil means [BuiltinTable].
 	Table *Table
 	// DropUnknown deletes the characters that the table lacks, as the authors' script does. Otherwise each stays as a token.
 	DropUnknown bool
@@ -17,7 +18,7 @@ type Encoder struct {
 
 // Append appends the Latinised text to dst. It also returns how many characters the table lacked.
 func (e Encoder) Append(dst, text []byte) (out []byte, unknown int) {
-	t, start := e.Table, len(dst)
+	t, start := e.Table.orBuiltin(), len(dst)
 	// At most every three bytes become a code between two spaces.
 	dst = slices.Grow(dst, len(text)+len(text)/3*(t.longest+2)+copyWidth+1)
 	dst = dst[:cap(dst)]

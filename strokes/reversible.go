@@ -18,7 +18,7 @@ const (
 	escapeWidth = markWidth + 4
 )
 
-// Reversible Latinises text so that [Reversible.Decode] gives back every byte, also after a cipher, BPE and their inverses.
+// Reversible Latinises text so that [Reversible.AppendDecoded] gives back every byte, also after a cipher, BPE and their inverses.
 //
 // Tokens are as an [Encoder]'s, but the spaces between them mean nothing. Instead ▁ before a token stands for a space,
 // ␂ marks a Latin word that could be taken for a code, and ␛ with four hexadecimal digits stands for a character that
@@ -27,8 +27,9 @@ type Reversible struct {
 	decoder *Decoder
 }
 
-// NewReversible fails unless the table's codes are distinct and made of ASCII letters and digits.
+// NewReversible fails unless the table's codes are distinct and made of ASCII letters and digits. Nil means [BuiltinTable].
 func NewReversible(table *Table) (*Reversible, error) {
+	table = table.orBuiltin()
 	decoder := NewDecoder(table)
 	for r := rune(firstHan); r <= lastHan; r++ {
 		code := table.code(r)
@@ -93,11 +94,11 @@ func fragile(r rune) bool {
 	return r == spaceMark || r == literalMark || r == escapeMark || r == '\uFEFF' || unicode.IsControl(r) || unicode.IsSpace(r)
 }
 
-// Decode appends the original of a text in the reversible form to dst.
+// AppendDecoded appends the original of a text in the reversible form to dst.
 //
 // It never fails, as a model's output may be flawed. A code with a wrong or missing digit gives a character with
 // those strokes, a mark that is out of place is honoured or skipped, and whatever else is not a code is copied.
-func (v *Reversible) Decode(dst, text []byte) []byte {
+func (v *Reversible) AppendDecoded(dst, text []byte) []byte {
 	for len(text) > 0 {
 		literal := hanAt(text) == literalMark
 		if literal {

@@ -12,9 +12,9 @@ import (
 )
 
 func ExampleReversible() {
-	reversible, _ := strokes.NewReversible(strokes.Builtin())
+	reversible, _ := strokes.NewReversible(strokes.BuiltinTable())
 	latin, _ := reversible.Append(nil, []byte("千 tea了@@"))
-	fmt.Printf("%s\n%s\n", latin, reversible.Decode(nil, latin))
+	fmt.Printf("%s\n%s\n", latin, reversible.AppendDecoded(nil, latin))
 	// Output:
 	// tea ▁␂tea hr @␛0040
 	// 千 tea了@@
@@ -27,13 +27,13 @@ func checkRoundTrip(t *testing.T, reversible *strokes.Reversible, text string) {
 	if bytes.Contains(latin, []byte("@@")) || !bytes.Equal(latin, bytes.Join(bytes.Fields(latin), []byte(" "))) {
 		t.Fatalf("%q became the fragile %q", text, latin)
 	}
-	if got := string(reversible.Decode(nil, latin)); got != text {
+	if got := string(reversible.AppendDecoded(nil, latin)); got != text {
 		t.Fatalf("%q became %q and then %q", text, latin, got)
 	}
 }
 
 func TestReversibleOnRandomText(t *testing.T) {
-	reversible, random := must(strokes.NewReversible(strokes.Builtin())), rand.New(rand.NewPCG(1, 2))
+	reversible, random := must(strokes.NewReversible(strokes.BuiltinTable())), rand.New(rand.NewPCG(1, 2))
 	parts := strings.Split(" | |@|▁|␂|␛|0040|a|tea|tn|1|7|人|千|龥|，|\t|\n|\r|\u3000|\uFEFF|\xe2|\x96|\x81|\x00|😀", "|")
 	for range 50000 {
 		var text string
@@ -45,14 +45,14 @@ func TestReversibleOnRandomText(t *testing.T) {
 }
 
 func TestReversibleOnTheCorpus(t *testing.T) {
-	reversible := must(strokes.NewReversible(strokes.Builtin().Shuffled(1)))
+	reversible := must(strokes.NewReversible(strokes.BuiltinTable().Shuffled(1)))
 	for _, line := range testkit.Lines(t, testkit.Shared(t, "data/zh/corpus/train.zh.gz")) {
 		checkRoundTrip(t, reversible, line)
 	}
 }
 
 func TestDecodeToleratesFlaws(t *testing.T) {
-	reversible := must(strokes.NewReversible(strokes.Builtin()))
+	reversible := must(strokes.NewReversible(strokes.BuiltinTable()))
 	for text, want := range map[string]string{
 		"  hr   hr ":     "了了",
 		"hr7 eeta":       "了亓",
@@ -61,7 +61,7 @@ func TestDecodeToleratesFlaws(t *testing.T) {
 		"␛ ␛00 ␛00zz":    "0000zz",
 		"zzz <unk> hr":   "zzz<unk>了",
 	} {
-		if got := string(reversible.Decode(nil, []byte(text))); got != want {
+		if got := string(reversible.AppendDecoded(nil, []byte(text))); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
@@ -77,7 +77,7 @@ func TestIrreversibleTablesAreRefused(t *testing.T) {
 }
 
 func TestDecoder(t *testing.T) {
-	got := strokes.NewDecoder(strokes.Builtin()).Append(nil, []byte("eeta2 tneelo New  York 龥 hr 。"))
+	got := strokes.NewDecoder(strokes.BuiltinTable()).Append(nil, []byte("eeta2 tneelo New  York 龥 hr 。"))
 	if want := "开会New York龥了。"; string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -85,9 +85,9 @@ func TestDecoder(t *testing.T) {
 
 func FuzzReversible(f *testing.F) {
 	f.Add(" 他说  a tea@@@ ␛0040▁␂\t")
-	reversible := must(strokes.NewReversible(strokes.Builtin()))
+	reversible := must(strokes.NewReversible(strokes.BuiltinTable()))
 	f.Fuzz(func(t *testing.T, text string) {
 		checkRoundTrip(t, reversible, text)
-		reversible.Decode(nil, []byte(text))
+		reversible.AppendDecoded(nil, []byte(text))
 	})
 }

@@ -53,7 +53,7 @@ func TestSimplifierMatchesOpenCC(t *testing.T) {
 
 func TestSimplifiedKanjiHaveStrokes(t *testing.T) {
 	text := must(strokes.NewSimplifier(strokes.Japanese)).Append(nil, testkit.Read(t, testkit.Shared(t, "data/zh/ntrex/newstest2019-ref.jpn.txt")))
-	_, unknown := strokes.Encoder{Table: strokes.Builtin()}.Append(nil, text)
+	_, unknown := strokes.Encoder{Table: strokes.BuiltinTable()}.Append(nil, text)
 	kanji := 0
 	for _, r := range string(text) {
 		if r >= 0x4E00 && r <= 0x9FA5 {

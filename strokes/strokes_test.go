@@ -14,7 +14,7 @@ import (
 )
 
 func Example() {
-	latin, _ := strokes.Encoder{Table: strokes.Builtin()}.Append(nil, []byte("举行了会谈"))
+	latin, _ := strokes.Encoder{Table: strokes.BuiltinTable()}.Append(nil, []byte("举行了会谈"))
 	cipher, _ := strokes.NewCipher(strokes.FrequencyAlphabet, 1)
 	fmt.Printf("%s\n%s\n", latin, cipher.Append(nil, latin))
 	// Output:
@@ -42,7 +42,7 @@ func TestEncoder(t *testing.T) {
 		{"龦𠮷の了", "龦𠮷の hr", "龦𠮷の hr", 0},
 	} {
 		for drop, want := range map[bool]string{false: c.kept, true: c.dropped} {
-			got, unknown := strokes.Encoder{Table: strokes.Builtin(), DropUnknown: drop}.Append([]byte("> "), []byte(c.text))
+			got, unknown := strokes.Encoder{Table: strokes.BuiltinTable(), DropUnknown: drop}.Append([]byte("> "), []byte(c.text))
 			if string(got) != "> "+want || unknown != c.unknown {
 				t.Errorf("%q, drop %v: got %q and %d unknown, want %q and %d", c.text, drop, got, unknown, want, c.unknown)
 			}
@@ -74,7 +74,7 @@ func TestShuffledPermutesLetters(t *testing.T) {
 		out, _ := strokes.Encoder{Table: table}.Append(nil, []byte("开会 tea"))
 		return string(out)
 	}
-	got := []string{encode(strokes.Builtin().Shuffled(1)), encode(strokes.Builtin().Shuffled(2)), encode(strokes.Builtin())}
+	got := []string{encode(strokes.BuiltinTable().Shuffled(1)), encode(strokes.BuiltinTable().Shuffled(2)), encode(strokes.BuiltinTable())}
 	if want := []string{"iiuq2 ukiiym tea", "aail2 ijaabk tea", "eeta2 tneelo tea"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -113,7 +113,7 @@ func TestCountedAlphabet(t *testing.T) {
 func latinise(lines []string) []byte {
 	var out []byte
 	for _, line := range lines {
-		out, _ = strokes.Encoder{Table: strokes.Builtin(), DropUnknown: true}.Append(out, []byte(line))
+		out, _ = strokes.Encoder{Table: strokes.BuiltinTable(), DropUnknown: true}.Append(out, []byte(line))
 		out = append(out, '\n')
 	}
 	return out
@@ -154,14 +154,14 @@ func TestBuiltinTableHasEveryReferenceCode(t *testing.T) {
 }
 
 func TestNothingIsAllocated(t *testing.T) {
-	text, reversible := []byte("他说：“a tea\t@@ 龥”"), must(strokes.NewReversible(strokes.Builtin()))
-	cipher, decoder := must(strokes.NewCipher(strokes.PlainAlphabet, 1)), strokes.NewDecoder(strokes.Builtin())
+	text, reversible := []byte("他说：“a tea\t@@ 龥”"), must(strokes.NewReversible(strokes.BuiltinTable()))
+	cipher, decoder := must(strokes.NewCipher(strokes.PlainAlphabet, 1)), strokes.NewDecoder(strokes.BuiltinTable())
 	var latin, out []byte
 	if n := testing.AllocsPerRun(10, func() {
-		latin, _ = strokes.Encoder{Table: strokes.Builtin()}.Append(latin[:0], text)
+		latin, _ = strokes.Encoder{Table: strokes.BuiltinTable()}.Append(latin[:0], text)
 		out = decoder.Append(cipher.Append(out[:0], latin), latin)
 		latin, _ = reversible.Append(latin[:0], text)
-		out = reversible.Decode(out, latin)
+		out = reversible.AppendDecoded(out, latin)
 	}); n != 0 {
 		t.Errorf("%v allocations a line", n)
 	}
@@ -171,7 +171,7 @@ func TestNothingIsAllocated(t *testing.T) {
 func FuzzEncoder(f *testing.F) {
 	f.Add("他说：“a  tea\u2028at\x1c龥 ” 鬱鬱\xe4")
 	f.Fuzz(func(t *testing.T, text string) {
-		encoder := strokes.Encoder{Table: strokes.Builtin()}
+		encoder := strokes.Encoder{Table: strokes.BuiltinTable()}
 		var spaced []byte
 		for rest := text; rest != ""; {
 			r, width := utf8.DecodeRuneInString(rest)
@@ -195,7 +195,7 @@ func BenchmarkEncoder(b *testing.B) {
 	for b.Loop() {
 		out = out[:0]
 		for _, line := range lines {
-			out, _ = strokes.Encoder{Table: strokes.Builtin()}.Append(out, line)
+			out, _ = strokes.Encoder{Table: strokes.BuiltinTable()}.Append(out, line)
 		}
 	}
 	b.SetBytes(int64(len(out)))

@@ -45,8 +45,15 @@ type span uint32
 func (s span) offset() int { return int(s >> 8) }
 func (s span) length() int { return int(s & 0xFF) }
 
-// Builtin returns the table of 9,504 simplified and traditional characters that is derived from cnchar.
-func Builtin() *Table { return builtin() }
+// BuiltinTable returns the table of 9,504 simplified and traditional characters that is derived from cnchar.
+func BuiltinTable() *Table { return builtin() }
+
+func (t *Table) orBuiltin() *Table {
+	if t == nil {
+		return builtin()
+	}
+	return t
+}
 
 var builtin = sync.OnceValue(func() *Table {
 	table, err := parseTable(builtinTable)

@@ -167,13 +167,26 @@ const annotated = `bo,en,category,number,countable,suffix,related,en_variants
 ཧཱུྃ,hūṃ,mantra,singular,no,,,
 `
 
+func isGuessed(t *terminology.Term) bool  { return t.NumberGuessed || t.CountableGuessed && !t.Plural }
+func isUnjudged(t *terminology.Term) bool { return !t.Ending.Known() }
+
+func termsWhere(table *terminology.Table, holds func(*terminology.Term) bool) string {
+	var glosses []string
+	for _, term := range table.Terms {
+		if holds(term) {
+			glosses = append(glosses, term.English)
+		}
+	}
+	return strings.Join(glosses, ", ")
+}
+
 func TestGuessesSuffixesAndRelations(t *testing.T) {
 	table := read(t, annotated)
-	if got := fmt.Sprint(table.Guesses(table.Terms)); got != `[t.csv:2: "saffron" is taken to be uncountable t.csv:5: "rheumatism" is taken to be uncountable t.csv:6: "tumors" is taken to be plural]` {
-		t.Error(got)
+	if got := termsWhere(table, isGuessed); got != "saffron, rheumatism, tumors" {
+		t.Errorf("guessed: %s", got)
 	}
-	if got := table.Unjudged(table.Terms); len(got) != 1 || !strings.HasPrefix(got[0].String(), "t.csv:8: the suffix of ཧཱུྃ cannot be judged") {
-		t.Error(got)
+	if got := termsWhere(table, isUnjudged); got != table.Lookup("ཧཱུྃ")[0].English {
+		t.Errorf("unjudged: %s", got)
 	}
 	term := func(name string) *terminology.Term { return table.Lookup(name)[0] }
 	if term("phaT").Ending.Suffix().String() != "ད" || !term("Fever").Countable {
@@ -200,8 +213,8 @@ func written(t testing.TB, table *terminology.Table) string {
 func TestAWrittenTableReadsBack(t *testing.T) {
 	first := written(t, read(t, annotated))
 	again := read(t, first)
-	if written(t, again) != first || len(again.Guesses(again.Terms)) > 0 || len(again.Terms[0].Related()) != 2 ||
-		again.Terms[1].English != "=camphor" || !strings.Contains(first, `"'=camphor"`) || len(again.Unjudged(again.Terms)) != 1 {
+	if written(t, again) != first || termsWhere(again, isGuessed) != "" || len(again.Terms[0].Related()) != 2 ||
+		again.Terms[1].English != "=camphor" || !strings.Contains(first, `"'=camphor"`) || termsWhere(again, isUnjudged) == "" {
 		t.Error(first)
 	}
 }

@@ -53,7 +53,7 @@ const (
 	inflectedVariantRank
 )
 
-// Matcher builds the matcher for one of the languages that the table was loaded with.
+// Matcher builds the matcher for one of the languages that the table was loaded with. For any other it finds nothing.
 func (t *Table) Matcher(lang string) *Matcher {
 	m := &Matcher{lang: lang, entries: make(map[string]*entry, 2*len(t.Terms))}
 	for _, term := range t.Terms {

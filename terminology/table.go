@@ -1,14 +1,7 @@
-// Package terminology loads term tables and finds their terms in running text.
-//
-// A table is a CSV, TSV or .xlsx file with a column for each language and,
-// optionally, categories, variants, English number and countability, a stated
-// Tibetan suffix, and relations between terms. Tibetan may be in Wylie.
 package terminology
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/corpus/corpus/tibetan"
 )
@@ -61,6 +54,7 @@ func (t *Term) Text(lang string) string { return t.in(lang).standard }
 func (t *Term) Variants(lang string) []string { return t.in(lang).variants }
 
 // Related returns the terms that the term's row names as related.
+// Relations are read only if the table is loaded with both bo and en.
 func (t *Term) Related() []*Term { return t.related }
 
 // MayMeet reports whether the table's relations let two terms share a sentence.
@@ -78,6 +72,7 @@ func (t *Term) restricts(category string) bool {
 }
 
 // A Table is a loaded term table. It is safe for concurrent use.
+// Neither it nor the slices that its methods return may be changed.
 type Table struct {
 	// File is the name by which messages call the table. For several files it lists them.
 	File string
@@ -110,70 +105,4 @@ func (t *Table) Lookup(text string) []*Term {
 		return t.byText[keyOf(script)]
 	}
 	return nil
-}
-
-// Unjudged reports each of terms whose Tibetan suffix is neither clear from its
-// spelling nor stated, so that no particle can be chosen after it.
-func (t *Table) Unjudged(terms []*Term) []Problem {
-	var problems []Problem
-	for _, term := range terms {
-		if term.Tibetan != "" && !term.Ending.Known() {
-			problems = append(problems, Problem{term.File, term.Line, fmt.Sprintf(
-				"the suffix of %s cannot be judged from its spelling; state it in a \"suffix\" column (ག ང ད ན བ མ ར ལ ས or open)", term.Tibetan)})
-		}
-	}
-	return problems
-}
-
-// Guesses describes the English number and countability that were inferred for each of terms.
-func (t *Table) Guesses(terms []*Term) []Problem {
-	var guesses []Problem
-	for _, term := range terms {
-		if term.NumberGuessed || term.CountableGuessed && !term.Plural {
-			guesses = append(guesses, Problem{term.File, term.Line, fmt.Sprintf("%q is taken to be %s", term.English, term.grammar())})
-		}
-	}
-	return guesses
-}
-
-func (t *Term) grammar() string {
-	switch {
-	case t.Plural:
-		return "plural"
-	case t.Countable:
-		return "singular and countable"
-	}
-	return "uncountable"
-}
-
-// A Problem is a fault in a table, or a remark on it.
-type Problem struct {
-	File string
-	// Line is 0 if the problem concerns the whole file.
-	Line    int
-	Message string
-}
-
-// String returns "file:line: message".
-func (p Problem) String() string {
-	if p.Line == 0 {
-		return p.File + ": " + p.Message
-	}
-	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
-}
-
-// Problems is the error for a table that cannot be used. It holds every fault found.
-type Problems []Problem
-
-// Error lists the first faults, one a line.
-func (ps Problems) Error() string {
-	const shown = 20
-	var lines []string
-	for _, p := range ps[:min(len(ps), shown)] {
-		lines = append(lines, p.String())
-	}
-	if len(ps) > shown {
-		lines = append(lines, fmt.Sprintf("%s: and %d more", ps[0].File, len(ps)-shown))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -1,6 +1,7 @@
 package terminology
 
 import (
+	"errors"
 	"io"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 // WriteCSV writes the table as it was understood: normalised, in Tibetan script,
 // without repeated rows, and with every guess spelt out. [Load] reads it back.
 func (t *Table) WriteCSV(w io.Writer) error {
+	if len(t.Terms) == 0 {
+		return errors.New("the table has no terms")
+	}
 	languages := t.Terms[0].spellings
 	var header []string
 	for _, s := range languages {

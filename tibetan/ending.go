@@ -7,9 +7,9 @@ import "strings"
 type Suffix uint8
 
 // The suffix classes. Open covers a syllable with no suffix and one that ends
-// in འ. Unknown covers what spelling cannot settle, such as ཧཱུྃ, ཕཊ or a digit.
+// in འ. UnknownSuffix covers what spelling cannot settle, such as ཧཱུྃ, ཕཊ or a digit.
 const (
-	Unknown Suffix = iota
+	UnknownSuffix Suffix = iota
 	Ga
 	Nga
 	Da
@@ -31,7 +31,7 @@ var (
 // String returns the suffix's letter, "open" or "unknown".
 func (s Suffix) String() string {
 	if s >= suffixCount {
-		s = Unknown
+		s = UnknownSuffix
 	}
 	return suffixLetters[s]
 }
@@ -48,14 +48,14 @@ func ParseSuffix(name string) (Suffix, bool) {
 			return s, true
 		}
 	}
-	return Unknown, false
+	return UnknownSuffix, false
 }
 
 // Ending returns the ending of a regular word with this suffix. Use it for a
 // word whose suffix is stated because [EndingOf] cannot judge it.
 func (s Suffix) Ending() Ending {
 	if s >= suffixCount {
-		s = Unknown
+		s = UnknownSuffix
 	}
 	return Ending{suffix: s}
 }
@@ -71,7 +71,7 @@ type Ending struct {
 func (e Ending) Suffix() Suffix { return e.suffix }
 
 // Known reports whether spelling settles which particles may follow.
-func (e Ending) Known() bool { return e.suffix != Unknown }
+func (e Ending) Known() bool { return e.suffix != UnknownSuffix }
 
 // EndingOf returns the ending of the last syllable of text. A final tsek, shad
 // or space is ignored.
@@ -98,7 +98,7 @@ func suffixOf[T Text](syllable T) Suffix {
 	final := last(syllable)
 	switch {
 	case !isBase(at(syllable, 0)):
-		return Unknown
+		return UnknownSuffix
 	case isVowel(final) || isSubjoined(final) || final == tsaPhru:
 		return Open
 	case len(syllable) == width || final == achung:
@@ -109,5 +109,5 @@ func suffixOf[T Text](syllable T) Suffix {
 			return s
 		}
 	}
-	return Unknown
+	return UnknownSuffix
 }

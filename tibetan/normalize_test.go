@@ -2,7 +2,6 @@ package tibetan_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -65,12 +64,9 @@ func syllables(text string) []string {
 	return all
 }
 
-func TestSyllablesAndStacks(t *testing.T) {
+func TestSyllables(t *testing.T) {
 	if got := syllables("༄༅། །ཨཱཿཧཱུྃ་ see ༡༢ ཅིག དང་།"); !slices.Equal(got, []string{"ཨཱཿ", "ཧཱུྃ", "ཅིག", "དང"}) {
 		t.Errorf("syllables: %q", got)
-	}
-	if got := tibetan.Stacks("བསྒྲུབས"); !slices.Equal(got, []string{"བ", "སྒྲུ", "བ", "ས"}) {
-		t.Errorf("stacks: %q", got)
 	}
 }
 
@@ -82,7 +78,7 @@ func FuzzText(f *testing.F) {
 		normal := tibetan.Normalize(text)
 		for _, syllable := range syllables(text) {
 			cut, form, _ := tibetan.SplitJoined(syllable)
-			if syllable[:cut]+form.String() != syllable || strings.Join(tibetan.Stacks(syllable), "") != syllable {
+			if syllable[:cut]+form.String() != syllable {
 				t.Errorf("cutting %+q changes it", syllable)
 			}
 			if ending := tibetan.EndingOf(syllable); ending.Known() != tibetan.Final.Accepted(ending).Has(tibetan.Final.After(ending)) {

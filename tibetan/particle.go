@@ -44,7 +44,12 @@ func ParseFamily(name string) (Family, bool) {
 }
 
 // String returns the family's name, such as "genitive" or "la-don".
-func (f Family) String() string { return sumCuPa[f].name }
+func (f Family) String() string {
+	if f >= familyCount {
+		return "unknown"
+	}
+	return sumCuPa[f].name
+}
 
 // Forms returns every form of the family.
 func (f Family) Forms() Mask { return rules().families[f].all }
@@ -125,14 +130,7 @@ type Mask uint64
 // Has reports whether form is in the mask.
 func (m Mask) Has(form Form) bool { return m>>form&1 != 0 }
 
-// Len returns the number of forms in the mask.
-func (m Mask) Len() int { return bits.OnesCount64(uint64(m)) }
-
-// At returns the form at index i in the order of [Mask.All], or [NoForm] past the end.
-func (m Mask) At(i int) Form {
-	for ; i > 0 && m != 0; i-- {
-		m &= m - 1
-	}
+func (m Mask) first() Form {
 	if m == 0 {
 		return NoForm
 	}
@@ -142,7 +140,7 @@ func (m Mask) At(i int) Form {
 // All yields the forms in a fixed order, with a joined form before its equivalent.
 func (m Mask) All() iter.Seq[Form] {
 	return func(yield func(Form) bool) {
-		for rest := m; rest != 0 && yield(rest.At(0)); rest &= rest - 1 {
+		for rest := m; rest != 0 && yield(rest.first()); rest &= rest - 1 {
 		}
 	}
 }

@@ -81,7 +81,7 @@ func TestFormsAreConsistent(t *testing.T) {
 		if parsed, ok := tibetan.ParseFamily(strings.ToUpper(family.String())); !ok || parsed != family {
 			t.Errorf("%s is parsed as %s", family, parsed)
 		}
-		if family.Forms()&seen != 0 || family.Forms().At(family.Forms().Len()) != tibetan.NoForm {
+		if family.Forms()&seen != 0 || family.Forms().Has(tibetan.NoForm) {
 			t.Errorf("%s has the forms %s", family, spellings(family.Forms()))
 		}
 		seen |= family.Forms()
@@ -113,8 +113,8 @@ func TestSuffixes(t *testing.T) {
 			}
 		}
 	}
-	for name, want := range map[string]tibetan.Suffix{"ང་": tibetan.Nga, " NG ": tibetan.Nga, "ma": tibetan.Ma, "འ": tibetan.Open, "'a": tibetan.Open, "Open": tibetan.Open, "ཀ": tibetan.Unknown, "": tibetan.Unknown} {
-		if got, ok := tibetan.ParseSuffix(name); got != want || ok != (want != tibetan.Unknown) {
+	for name, want := range map[string]tibetan.Suffix{"ང་": tibetan.Nga, " NG ": tibetan.Nga, "ma": tibetan.Ma, "འ": tibetan.Open, "'a": tibetan.Open, "Open": tibetan.Open, "ཀ": tibetan.UnknownSuffix, "": tibetan.UnknownSuffix} {
+		if got, ok := tibetan.ParseSuffix(name); got != want || ok != (want != tibetan.UnknownSuffix) {
 			t.Errorf("ParseSuffix(%q) = %s, %t", name, got, ok)
 		}
 	}
@@ -168,7 +168,7 @@ func TestHotPathsDoNotAllocate(t *testing.T) {
 		start, end := tibetan.NextSyllable(out, len("བདེ"))
 		tibetan.SplitJoined(out[start:end])
 		tibetan.ParseForm(out[start:end])
-		_, _ = tibetan.AppendFromWylie(tibetan.AppendWylie(out, text), wylie)
+		_, _ = tibetan.AppendFromWylie(tibetan.AppendToWylie(out, text), wylie)
 	}); allocations != 0 {
 		t.Errorf("%v allocations", allocations)
 	}

@@ -95,9 +95,9 @@ func (set *ruleSet) addFamily(f Family) {
 				rule.choices[column] |= 1 << form
 			}
 		}
-		rule.usual[column] = rule.choices[column].At(0)
+		rule.usual[column] = rule.choices[column].first()
 	}
-	rule.accepted[Unknown] = rule.all
+	rule.accepted[UnknownSuffix] = rule.all
 }
 
 // form returns the form with this spelling, adding it if it is new.

@@ -23,22 +23,6 @@ func NextSyllable[T Text](text T, from int) (start, end int) {
 	}
 }
 
-// Stacks cuts a syllable into its stacks: each base letter with the marks after it.
-func Stacks(syllable string) []string {
-	var stacks []string
-	start := 0
-	for i, r := range syllable {
-		if i > 0 && !isMark(r) {
-			stacks = append(stacks, syllable[start:i])
-			start = i
-		}
-	}
-	if start < len(syllable) {
-		stacks = append(stacks, syllable[start:])
-	}
-	return stacks
-}
-
 // Trim returns word without the tseks, shads and spaces at either end.
 func Trim[T Text](word T) T {
 	word = trimEnd(word)

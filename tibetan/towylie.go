@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// ToWylie returns text as [AppendWylie] writes it.
-func ToWylie(text string) string { return string(AppendWylie(nil, []byte(text))) }
+// ToWylie returns text as [AppendToWylie] writes it.
+func ToWylie(text string) string { return string(AppendToWylie(nil, []byte(text))) }
 
-// AppendWylie appends src in Extended Wylie (EWTS). Other scripts go in square
+// AppendToWylie appends src in Extended Wylie (EWTS). Other scripts go in square
 // brackets, and what EWTS cannot spell becomes a \u escape, so that
 // [AppendFromWylie] always gives back the normalised text.
-func AppendWylie(dst, src []byte) []byte {
+func AppendToWylie(dst, src []byte) []byte {
 	// The normalised text is kept in dst, below the Wylie, until that is complete.
 	floor := len(dst)
 	dst = AppendNormalized(dst, src)

@@ -21,7 +21,7 @@ stages:
   - split: {train: $train, valid: $valid, test: $test}
   - sample: {subsets: $subsets}  # train on the rows whose subset is at most the size wanted
   - edges: {columns: zh, adjacency: true, invalid: reject}
-  - wordpiece: {columns: zh, vocab: $vocab, lowercase: $lowercase, alignment: true}
+  - wordpiece: {columns: zh, vocabulary: $vocab, lowercase: $lowercase, word_ids: true}
   - vocab: {columns: zh, model: $vocab, pad_token: "[PAD]", unk_token: "[UNK]", bos_token: "[CLS]", eos_token: "[SEP]"}
   - tokenize: {columns: en}
   - bpe: {columns: en, merges: $merges, save: $out/en.code}

@@ -68,8 +68,8 @@ func (p *Particle) legal(after tibetan.Ending) (mask uint64, usual int) {
 		if o.Word != "" {
 			continue
 		}
-		for rest := o.Family.Choices(after); rest != 0; rest &= rest - 1 {
-			mask |= 1 << p.index[rest.At(0)]
+		for form := range o.Family.Choices(after).All() {
+			mask |= 1 << p.index[form]
 		}
 	}
 	if first := p.Options[0]; first.Word == "" {

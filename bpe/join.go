@@ -5,12 +5,12 @@ import (
 	"cmp"
 )
 
-// Undo appends a line to dst with its pieces joined: it removes each separator
+// AppendJoined appends a line to dst with its pieces joined: it removes each separator
 // that a space follows, with the space, and one that ends the line. An empty
-// separator means [Separator]. A word that ended in the separator before it was
+// separator means [DefaultSeparator]. A word that ended in the separator before it was
 // split can be joined to the next, since nothing tells the two apart.
-func Undo(dst, line []byte, separator string) []byte {
-	mark := []byte(cmp.Or(separator, Separator))
+func AppendJoined(dst, line []byte, separator string) []byte {
+	mark := []byte(cmp.Or(separator, DefaultSeparator))
 	for {
 		word, rest, more := bytes.Cut(line, []byte{' '})
 		piece, continued := bytes.CutSuffix(word, mark)

@@ -1,0 +1,44 @@
+package stages
+
+import (
+	"io"
+	"os"
+
+	"github.com/corpus/corpus/internal/tagger"
+	"github.com/corpus/corpus/pipeline"
+)
+
+// taggerOptions are for the stages that use the Tibetan model.
+type taggerOptions struct {
+	Model pipeline.Input  `yaml:"model" help:"A model from corpus learn tibetan, in place of the built-in one."`
+	Terms pipeline.Inputs `yaml:"terms" help:"A term table, or several. Its Tibetan terms are taken as whole words."`
+	termTableOptions
+}
+
+func (o taggerOptions) termFinder(setup *pipeline.Setup) (tagger.NextTerm, error) {
+	if len(o.Terms) == 0 {
+		return nil, nil
+	}
+	table, err := o.loadTerms(o.Terms, setup, "bo")
+	if err != nil {
+		return nil, err
+	}
+	matcher := table.Matcher("bo")
+	return func(text []byte, from int) (start, end int, ok bool) {
+		match, ok := matcher.Next(text, from)
+		return match.Start, match.End, ok
+	}, nil
+}
+
+// readTibetanModel is parseInput for the option model, whose file is not text.
+func readTibetanModel[M any](setup *pipeline.Setup, path pipeline.Input, read func(io.Reader) (M, error)) (model M, err error) {
+	file, err := os.Open(string(path))
+	if err != nil {
+		return model, setup.Errorf("model", "%v", err)
+	}
+	defer file.Close()
+	if model, err = read(file); err != nil {
+		return model, setup.Errorf("model", "%s: %v", path, err)
+	}
+	return model, nil
+}
