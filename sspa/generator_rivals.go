@@ -20,6 +20,7 @@ type pattern struct {
 	shape    *shape
 	elements []element // from the end of the sentence
 	ending   string    // what all its keys start with
+	opening  string    // what they all end with
 }
 
 type element struct {
@@ -109,6 +110,9 @@ func (c *comparer) compareAll(patterns []*pattern, rivals func(a, b *pattern)) e
 			if !strings.HasPrefix(b.ending, a.ending) {
 				break
 			}
+			if !strings.HasSuffix(a.opening, b.opening) && !strings.HasSuffix(b.opening, a.opening) {
+				continue
+			}
 			if clear(c.visited); c.overlap(a.elements, b.elements, comparison{differ: a != b}) {
 				rivals(a, b)
 			}
@@ -165,6 +169,12 @@ func (c *comparer) pattern(s *shape, pieces []realiser.Piece, modifiers bool) *p
 			break
 		}
 		p.ending += e.keys[0]
+	}
+	for _, e := range slices.Backward(p.elements) {
+		if len(e.keys) > 1 {
+			break
+		}
+		p.opening = e.keys[0] + p.opening
 	}
 	return p
 }

@@ -26,7 +26,7 @@ func confusable(r *rand.Rand) (frames, terms string) {
 	}
 	frames = fmt.Sprintf("modifiers: {a: [{bo: %s, en: m}], b: [{bo: %s, en: n}]}\nframes:\n", pick(r, "ཀ ནད གི"), pick(r, "ཀར མཁའ དང"))
 	for range 1 + r.IntN(3) {
-		var bo, en string
+		bo, en := []string{"", "", `\ཀ `, `\ཀ་\ནད `}[r.IntN(4)], ""
 		for i := range 1 + r.IntN(2) {
 			slot := fmt.Sprintf("[S%d_%s%s]", i, pick(r, "a b"), []string{"", "", " 1-2"}[r.IntN(3)])
 			opener := "{~ "
@@ -102,4 +102,25 @@ func TestEverySentenceComesOnceHoweverItCanBeSpelt(t *testing.T) {
 	if tried < 1000 {
 		t.Errorf("only %d generators were tried", tried)
 	}
+}
+
+// Induction gives thousands of frames that all end in a term and the final particle.
+func TestManyFramesThatEndAlikeAreKeptApartByTheirOpenings(t *testing.T) {
+	letters := strings.Fields("ཀ ཁ ཅ ཆ ཇ ཉ ཏ ཐ ཕ ཙ ཚ ཛ ཞ ཟ ཤ ཧ")
+	spell := func(n int, vowel string) string {
+		return letters[n%16] + vowel + "་" + letters[n/16%16] + vowel + "་" + letters[n/256] + vowel
+	}
+	terms, frames := "bo,en\n", "frames:\n"
+	for i := range 200 {
+		terms += fmt.Sprintf("%s,w%dx\n", spell(i, "ུ"), i)
+	}
+	for i := range 2500 {
+		frames += fmt.Sprintf("  - {bo: '%s [T1] དང་ [T2] <final>།', en: 'n%d [T1] and [T2]'}\n", spell(i, "ོ"), i)
+	}
+	set, table := parse(t, frames, terms)
+	g, err := sspa.NewGenerator(set, table, sspa.GeneratorOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	requireDistinct(t, generate(t, g, 0, 3000))
 }
