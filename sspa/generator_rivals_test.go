@@ -114,13 +114,16 @@ func TestManyFramesThatEndAlikeAreKeptApartByTheirOpenings(t *testing.T) {
 	for i := range 200 {
 		terms += fmt.Sprintf("%s,w%dx\n", spell(i, "ུ"), i)
 	}
-	for i := range 2500 {
-		frames += fmt.Sprintf("  - {bo: '%s [T1] དང་ [T2] <final>།', en: 'n%d [T1] and [T2]'}\n", spell(i, "ོ"), i)
+	for i, letter := range letters {
+		terms += fmt.Sprintf("%sུ,v%dx\n", letter, i)
+	}
+	for i := range 4000 {
+		frames += fmt.Sprintf("  - {bo: '%s [T1] [T2] དང་ [T3] <final>།', en: 'n%d [T1], [T2] and [T3]'}\n", spell(i, "ོ"), i)
 	}
 	set, table := parse(t, frames, terms)
 	g, err := sspa.NewGenerator(set, table, sspa.GeneratorOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	requireDistinct(t, generate(t, g, 0, 3000))
+	requireDistinct(t, generate(t, g, 0, 5000))
 }
