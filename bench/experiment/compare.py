@@ -1,0 +1,139 @@
+"""Trains a general Tibetan–English model, continues it on each kind of synthetic text, and scores the results.
+
+Needs ../shared, the trainer's packages, and a corpus built with libtorch. Finished steps are kept, so a run resumes.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from holdout import hold_out
+
+HERE = Path(__file__).resolve().parent
+TRAINER = HERE.parents[1] / "examples/trainer"
+SHARED = HERE.parents[2] / "shared"
+
+STEPS = 300
+PAIRS_A_STEP = 96  # the trainer's default
+RATE = 0.002
+
+# Each arm's shares of synthetic rows, by their pipeline in synthetic/. Real pairs make up the rest.
+ARMS: dict[str, dict[str, float]] = {
+    "none": {},
+    "dictionary": {"dictionary": 0.3},
+    "written": {"written": 0.3},
+    "induced": {"induced": 0.3},
+    "prealign": {"prealign": 0.3},
+}
+
+
+@dataclass
+class Experiment:
+    program: Path
+    out: Path
+
+    def corpus(self, *arguments: object, stdin: str = "") -> str:
+        command = [str(self.program), *map(str, arguments)]
+        return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
+
+    def pipeline(self, name: str, command: str, *arguments: object, stdin: str = "") -> str:
+        return self.corpus(command, HERE / f"{name}.yaml", "--set", f"out={self.out}", *arguments, stdin=stdin)
+
+    def trainer(self, script: str, *arguments: object, stdin: str = "") -> str:
+        command = [sys.executable, str(TRAINER / script), *map(str, arguments)]
+        return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
+
+    def encode(self, rows: Path, column: str) -> str:
+        cells = "".join(json.loads(line)[column] + "\n" for line in rows.open(encoding="utf-8"))
+        return self.pipeline("encode", "encode", "--column", column, stdin=cells)
+
+    def train(self, shards: Path, model: Path, *options: object) -> None:
+        # The trainer saves as it goes, so only a finished model gets its name.
+        unfinished = model.with_suffix(".unfinished")
+        self.trainer("train.py", shards, unfinished, "--source", "bo", "--target", "en", *options)
+        unfinished.replace(model)
+
+    def general_model(self) -> Path:
+        model = self.out / "general.pt"
+        if not model.exists():
+            hold_out(self.program, SHARED / "data/bo", self.out)
+            self.pipeline("real", "run")
+            self.pipeline("encode", "run")
+            self.train(self.out / "encoded", model)
+        if not (self.out / "critic.pt").exists():
+            self.trainer("export.py", model, self.out / "critic.pt")
+        return model
+
+    def induce_frames(self) -> None:
+        """Without categories, any term may stand where the real text has one."""
+        table, frames = self.out / "plain-terms.csv", self.out / "induced.yaml"
+        if not frames.exists():
+            lines = (SHARED / "data/bo/terms.csv").read_text(encoding="utf-8").splitlines()
+            table.write_text("".join(line.rsplit(",", 2)[0] + "\n" for line in lines), encoding="utf-8")
+            pairs = (self.out / "short/train.tsv").read_text(encoding="utf-8")
+            frames.write_text(self.corpus("learn", "frames", "--terms", table, "--min-support", 1, stdin=pairs), encoding="utf-8")
+
+    def synthetic(self, name: str) -> dict[str, str]:
+        """Return the files with each side of a kind of synthetic text, in subwords."""
+        folder = self.out / "synthetic" / name
+        files = {column: folder / f"encoded.{column}" for column in ("bo", "en")}
+        if not files["en"].exists():
+            self.pipeline(f"synthetic/{name}", "run")
+            for column, file in files.items():
+                file.write_text(self.encode(folder / "train.jsonl", column), encoding="utf-8")
+        return {column: str(file) for column, file in files.items()}
+
+    def continued_model(self, arm: str) -> Path:
+        folder, shares = self.out / "arms" / arm, ARMS[arm]
+        if not (folder / "model.pt").exists():
+            flow = {
+                "workdir": "work",
+                "read": [
+                    {"parquet": {"dir": str(self.out / "encoded"), "origin": "real"}},
+                    *({"text": {"files": self.synthetic(name), "origin": name}} for name in shares),
+                ],
+                "stages": [{"mix": {"weights": {"real": 1 - sum(shares.values()), **shares}, "rows": STEPS * PAIRS_A_STEP}}],
+                "write": [{"parquet": {"dir": "shards"}}],
+            }
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "mix.yaml").write_text(json.dumps(flow))
+            self.corpus("run", folder / "mix.yaml")
+            self.train(folder / "shards", folder / "model.pt", "--resume", self.general_model(), "--steps", STEPS, "--rate", RATE)
+        return folder / "model.pt"
+
+    def translation(self, arm: str, domain: str, split: str) -> Path:
+        path = self.out / "translations" / f"{domain}-{split}" / arm
+        if not path.exists():
+            pieces = self.trainer("translate.py", self.continued_model(arm), stdin=self.encode(self.out / domain / f"{split}.jsonl", "bo"))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(self.pipeline("encode", "decode", "--column", "en", stdin=pieces), encoding="utf-8")
+        return path
+
+    def score(self, arms: list[str], domain: str, split: str) -> str:
+        rows = self.out / domain / f"{split}.jsonl"
+        systems = [part for arm in arms for part in ("--hyp", self.translation(arm, domain, split))]
+        terms = ["--metric", "terms", "--terms", self.out / "held-out-terms.csv", "--source", f"{rows}:bo"] if domain == "medical" else []
+        return self.corpus("score", "--ref", f"{rows}:en", *systems, "--lowercase", "--metric", "bleu,chrf++", *terms, "--paired", "bootstrap")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the program")
+    parser.add_argument("out", type=Path, help="the folder for data and models")
+    parser.add_argument("split", choices=["valid", "test"])
+    parser.add_argument("arms", nargs="+", choices=ARMS, help="each of the others is compared with the first")
+    options = parser.parse_args()
+
+    experiment = Experiment(options.corpus.resolve(), options.out.resolve())
+    experiment.out.mkdir(parents=True, exist_ok=True)
+    experiment.general_model()
+    experiment.induce_frames()
+    for domain in ("medical", "general"):
+        print(f"{domain} {options.split}\n{experiment.score(options.arms, domain, options.split)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
