@@ -53,3 +53,34 @@ func TestMeasuresDoNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
+
+func TestAUnitIsNoScale(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want float64
+	}{
+		{"Take 500 milligrams.", "服用50毫克。", 0},
+		{"It is 30 miles away.", "距离300英里。", 0},
+		{"It weighs 50 kg.", "重5千克。", 0},
+		{"1.5 million people", "150万人", 1},
+		{"3 mil personas", "3,000 people", 1},
+	} {
+		if got := new(Numbers).Agreement([]byte(c.a), []byte(c.b), false); got != c.want {
+			t.Errorf("%s and %s agree by %v", c.a, c.b, got)
+		}
+	}
+}
+
+func TestTheDigestOfTagsFollowsTheirNamesAlone(t *testing.T) {
+	digest := func(text string) uint64 {
+		_, digest := Tags([]byte(text))
+		return digest
+	}
+	if digest("<b><p>") != digest(`<P class="x"> <b>`) {
+		t.Error("order, letter case or attributes change the digest")
+	}
+	// The letters of these names have the same sum.
+	if digest("<b><p>") == digest("<i><i>") {
+		t.Error("other tags have the same digest")
+	}
+}

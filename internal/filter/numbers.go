@@ -116,8 +116,19 @@ func digitAt(text []byte) (byte, int) {
 
 func beginsWithScale(text []byte) bool {
 	text = bytes.TrimPrefix(text, []byte(" "))
-	for _, scale := range [...]string{"千", "万", "萬", "百万", "百萬", "亿", "億", "兆", "만", "억", "thousand", "mil", "Mil", "billi", "trilli", "bn", "lakh", "crore"} {
-		if len(text) >= len(scale) && string(text[:len(scale)]) == scale {
+	return beginsWithAny(text, "千", "万", "萬", "百万", "百萬", "亿", "億", "兆", "만", "억", "thousand", "mil", "Mil", "billi", "trilli", "bn", "lakh", "crore") &&
+		!beginsWithUnit(text)
+}
+
+// beginsWithUnit knows the units that are spelt like a scale at first. A dose of 500 milligrams is not one of 50.
+func beginsWithUnit(text []byte) bool {
+	return beginsWithAny(text, "mile", "millig", "millil", "millim", "millis", "Millig", "Millil", "Millim", "Millis",
+		"milig", "milil", "milím", "千克", "千米", "千瓦", "千卡")
+}
+
+func beginsWithAny(text []byte, beginnings ...string) bool {
+	for _, beginning := range beginnings {
+		if len(text) >= len(beginning) && string(text[:len(beginning)]) == beginning {
 			return true
 		}
 	}

@@ -1,35 +1,6 @@
-// Package filter scores the faults of crawled sentence pairs. A type with methods holds scratch space for one worker.
 package filter
 
-import (
-	"bytes"
-
-	"github.com/corpus/corpus/internal/tokens"
-)
-
-// Repeats finds stuttering text.
-type Repeats struct {
-	folder tokens.Folder
-	hashes []uint32
-}
-
-// Most returns the most times that one phrase of up to 16 tokens stands in a row.
-func (r *Repeats) Most(text []byte) int {
-	const longestPhrase = 16
-	r.hashes = r.folder.AppendHashes(r.hashes[:0], text)
-	most := min(len(r.hashes), 1)
-	for period := 1; period <= longestPhrase && period*(most+1) <= len(r.hashes); period++ {
-		run, longest := 0, 0
-		for i, hash := range r.hashes[period:] {
-			if run++; hash != r.hashes[i] {
-				run = 0
-			}
-			longest = max(longest, run)
-		}
-		most = max(most, longest/period+1)
-	}
-	return most
-}
+import "bytes"
 
 // Tags counts HTML and XML tags and comments. The digest is the same for the same tags in any order, whatever their attributes.
 func Tags(text []byte) (count int, digest uint64) {
@@ -46,7 +17,9 @@ func Tags(text []byte) (count int, digest uint64) {
 		if name := tagName(text[:end]); text[end] == '>' && name != nil {
 			var hash uint64
 			for _, c := range name {
-				hash = (hash ^ uint64(c|0x20)) * 0x100000001b3
+				// Without the shift, one-letter names would add up as their letters do.
+				hash = (hash ^ uint64(c|0x20)) * 0x9e3779b97f4a7c15
+				hash ^= hash >> 32
 			}
 			count, digest = count+1, digest+hash
 		}

@@ -1,0 +1,2 @@
+// Package filter scores the faults of crawled sentence pairs. A type with methods holds scratch space for one worker.
+package filter
