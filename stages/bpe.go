@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/corpus/corpus/bpe"
-	"github.com/corpus/corpus/internal/lines"
 	"github.com/corpus/corpus/pipeline"
 )
 
@@ -163,16 +162,4 @@ func patternTexts(patterns []pipeline.Pattern) (texts []string) {
 		texts = append(texts, string(pattern))
 	}
 	return texts
-}
-
-// readModel parses a file, which may be compressed, and names it in any error.
-func readModel[M any](path pipeline.Input, parse func([]byte) (M, error)) (model M, err error) {
-	file, err := lines.ReadFile(string(path))
-	if err != nil {
-		return model, err
-	}
-	if model, err = parse(file); err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return model, err
 }

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 
 	"github.com/corpus/corpus/internal/lines"
@@ -10,12 +11,21 @@ import (
 
 // parseInput parses the dictionary or table that an option names. An error points at the option and names the file.
 func parseInput[T any](setup *pipeline.Setup, option string, path pipeline.Input, parse func(io.Reader) (T, error)) (parsed T, err error) {
-	content, err := lines.ReadFile(string(path))
+	parsed, err = readModel(path, func(content []byte) (T, error) { return parse(bytes.NewReader(content)) })
 	if err != nil {
 		return parsed, setup.Errorf(option, "%v", err)
 	}
-	if parsed, err = parse(bytes.NewReader(content)); err != nil {
-		return parsed, setup.Errorf(option, "%s: %v", path, err)
-	}
 	return parsed, nil
+}
+
+// readModel parses a file, which may be compressed, and names it in any error.
+func readModel[M any](path pipeline.Input, parse func([]byte) (M, error)) (model M, err error) {
+	file, err := lines.ReadFile(string(path))
+	if err != nil {
+		return model, err
+	}
+	if model, err = parse(file); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return model, err
 }

@@ -13,7 +13,7 @@ type refereeOptions struct {
 	Columns    pipeline.Columns `yaml:"columns" required:"true" help:"The Tibetan columns to judge."`
 	Action     string           `yaml:"action" choices:"annotate,filter,repair" help:"Add the verdict in a column COLUMN_verdict, reject rows with a fault, or replace wrong particle forms."`
 	Confidence float64          `yaml:"confidence" min:"0" max:"1" help:"The probability above which a fault of case, constituent or order is reported. At 1, only particle forms are judged."`
-	taggerOptions
+	tibetanModelOptions
 }
 
 func refereeStage() pipeline.Spec {

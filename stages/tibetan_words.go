@@ -13,7 +13,7 @@ type tibetanWordsOptions struct {
 	Columns pipeline.Columns `yaml:"columns" required:"true" help:"The columns to segment."`
 	Unit    string           `yaml:"unit" choices:"words,syllables" help:"What the spaces separate."`
 	POS     bool             `yaml:"pos" help:"Add a column COLUMN_pos with each word's part of speech and case, such as NOUN or ADP:Gen."`
-	taggerOptions
+	tibetanModelOptions
 }
 
 func (o tibetanWordsOptions) Validate() error {

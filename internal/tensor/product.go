@@ -24,14 +24,7 @@ type Packed struct {
 	panels     []float32
 }
 
-// Pack copies b, which may be transposed, into the layout that products read.
-func Pack(b Matrix) *Packed {
-	packed := new(Packed)
-	packed.Repack(b)
-	return packed
-}
-
-// Repack replaces the contents with b, and allocates only when it must grow.
+// Repack replaces the contents with b, which may be transposed. It allocates only when it must grow.
 func (p *Packed) Repack(b Matrix) {
 	size := (b.Cols + tileCols - 1) / tileCols * tileCols * b.Rows
 	if cap(p.panels) < size {

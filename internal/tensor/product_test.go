@@ -66,7 +66,7 @@ func TestARowDoesNotDependOnItsBatch(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, 4))
 		a, b := randomMatrix(random, 103, 300), randomMatrix(random, 300, 83)
-		whole, packed := New(103, 83), Pack(b)
+		whole, packed := New(103, 83), pack(b)
 		Mul(whole, a, b)
 		for size := 1; size <= 7; size++ {
 			part := New(size, 83)
@@ -88,7 +88,7 @@ func TestProductOfWrongShapesPanics(t *testing.T) {
 }
 
 func TestHotPathsDoNotAllocate(t *testing.T) {
-	a, b, c := New(7, 20), Pack(New(20, 21)), New(7, 21)
+	a, b, c := New(7, 20), pack(New(20, 21)), New(7, 21)
 	if n := testing.AllocsPerRun(10, func() {
 		MulAddPacked(c, a, b)
 		Tanh(c.Data, c.Data)
@@ -103,7 +103,7 @@ func BenchmarkProduct(b *testing.B) {
 	for _, shape := range [][3]int{{1024, 256, 1024}, {32, 512, 2048}, {1, 128, 512}} {
 		rows, depth, cols := shape[0], shape[1], shape[2]
 		x, w, y := randomMatrix(random, rows, depth), randomMatrix(random, depth, cols), New(rows, cols)
-		packed := Pack(w)
+		packed := pack(w)
 		run := func(name string, product func()) {
 			b.Run(fmt.Sprintf("%dx%dx%d/%s", rows, depth, cols, name), func(b *testing.B) {
 				for b.Loop() {
@@ -116,4 +116,10 @@ func BenchmarkProduct(b *testing.B) {
 		run("input-gradient", func() { Mul(x, y, w.T()); Scale(x.Data, 0) })
 		run("weight-gradient", func() { MulAdd(w, x.T(), y) })
 	}
+}
+
+func pack(b Matrix) *Packed {
+	packed := new(Packed)
+	packed.Repack(b)
+	return packed
 }

@@ -8,14 +8,14 @@ import (
 	"github.com/corpus/corpus/pipeline"
 )
 
-// taggerOptions are for the stages that use the Tibetan model.
-type taggerOptions struct {
+// tibetanModelOptions are for the stages that use the Tibetan model.
+type tibetanModelOptions struct {
 	Model pipeline.Input  `yaml:"model" help:"A model from corpus learn tibetan, in place of the built-in one."`
 	Terms pipeline.Inputs `yaml:"terms" help:"A term table, or several. Its Tibetan terms are taken as whole words."`
 	termTableOptions
 }
 
-func (o taggerOptions) termFinder(setup *pipeline.Setup) (tagger.NextTerm, error) {
+func (o tibetanModelOptions) termFinder(setup *pipeline.Setup) (tagger.NextTerm, error) {
 	if len(o.Terms) == 0 {
 		return nil, nil
 	}
