@@ -1,0 +1,89 @@
+package corpus_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	_ "github.com/corpus/corpus/stages" // so that a change to any library voids this test's cached result
+)
+
+const module = "github.com/corpus/corpus"
+
+// libraries work on bytes and know nothing of pipelines.
+var libraries = []string{"bpe", "parquet", "score", "segment", "sspa", "strokes", "templates", "terminology", "tibetan"}
+
+// listed is a package outside the standard library. This module's go by their folders, and its root is ".".
+type listed struct {
+	imports []string
+	deps    []string // imported directly or not
+	cgo     bool
+}
+
+func listPackages(t *testing.T) map[string]listed {
+	t.Helper()
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f",
+		`{{if not .Standard}}{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}|{{join .CgoFiles " "}}{{end}}`, "./...")
+	list.Env = append(list.Environ(), "CGO_ENABLED=1") // or files that need cgo would be passed over
+	printed, err := list.Output()
+	if err != nil {
+		t.Fatalf("go list: %v", err)
+	}
+	packages := map[string]listed{}
+	for line := range strings.Lines(strings.NewReplacer(module+"/", "", module, ".").Replace(string(printed))) {
+		parts := strings.Split(strings.TrimSpace(line), "|")
+		packages[parts[0]] = listed{strings.Fields(parts[1]), strings.Fields(parts[2]), parts[3] != ""}
+	}
+	return packages
+}
+
+func TestImportRules(t *testing.T) {
+	packages := listPackages(t)
+	dependsOn := func(from, on string) bool { return slices.Contains(packages[from].deps, on) }
+
+	t.Run("libraries and the engine meet in stages alone", func(t *testing.T) {
+		for _, library := range libraries {
+			if dependsOn(library, "pipeline") || !dependsOn("stages", library) {
+				t.Errorf("%s depends on pipeline, or stages does not reach it", library)
+			}
+		}
+		// Beside the catalogue, only what shows or schedules a run may know the engine.
+		clients := []string{"stages", "cmd/corpus", "internal/console", "internal/flowtest", "internal/reference", "internal/report", "internal/slurm"}
+		for name, p := range packages {
+			if slices.Contains(p.imports, "pipeline") && !slices.Contains(clients, name) && !strings.HasPrefix(name, "bench/") {
+				t.Errorf("%s imports pipeline", name)
+			}
+		}
+	})
+
+	t.Run("the engine knows no language and no format", func(t *testing.T) {
+		allowed := []string{".", "internal/extsort", "internal/lines", "internal/pattern", "internal/plan", "internal/store", "internal/stored", "internal/yamlfile"}
+		for name := range packages {
+			if isOurs(name) && dependsOn("pipeline", name) != slices.Contains(allowed, name) {
+				t.Errorf("pipeline depends on %s: %t", name, dependsOn("pipeline", name))
+			}
+		}
+	})
+
+	t.Run("the shared types stand alone", func(t *testing.T) {
+		for name := range packages {
+			if dependsOn(".", name) {
+				t.Errorf("the root package depends on %s", name)
+			}
+		}
+	})
+
+	t.Run("the binary holds no test code, generator or cgo", func(t *testing.T) {
+		for _, name := range packages["cmd/corpus"].deps {
+			if name == "testing" || strings.HasPrefix(name, "internal/gen/") || strings.HasPrefix(name, "bench/") || packages[name].cgo {
+				t.Errorf("cmd/corpus depends on %s", name)
+			}
+		}
+	})
+}
+
+func isOurs(name string) bool {
+	host, _, _ := strings.Cut(name, "/")
+	return name == "." || !strings.Contains(host, ".")
+}
