@@ -20,7 +20,7 @@ func framesTrainer() pipeline.Spec {
 	return pipeline.NewTrainer(pipeline.Doc{
 		Name:    "frames",
 		Summary: "Induces a frames file for the sspa reader from Tibetan and English pairs in TSV, ranked by support.",
-		Example: "{terms: terms.csv}",
+		Example: "--terms terms.csv < pairs.tsv > frames.yaml",
 	}, framesOptions{MinSupport: 2}, func(o framesOptions, setup *pipeline.Setup) (pipeline.Trainer, error) {
 		table, err := o.loadTerms(o.Terms, setup)
 		if err != nil {

@@ -20,7 +20,7 @@ func tibetanTrainer() pipeline.Spec {
 	return pipeline.NewTrainer(pipeline.Doc{
 		Name:    "tibetan",
 		Summary: "Trains the model of the tibetan and referee stages on a treebank in CoNLL-U.",
-		Example: "{referee_epochs: 0}",
+		Example: "--referee-epochs 0 < treebank.conllu > tibetan.safetensors",
 	}, tibetanTrainerOptions{Epochs: tagger.DefaultEpochs, RefereeEpochs: referee.DefaultEpochs},
 		func(o tibetanTrainerOptions, setup *pipeline.Setup) (_ pipeline.Trainer, err error) {
 			var listed []string
