@@ -126,6 +126,11 @@ func (c *component) files() []Input { return slices.Concat(c.inputs, c.uses) }
 
 // sign sets the signatures: digests of all that the component's output depends on, beside its rows.
 func (c *component) sign(digests map[Input]*scannedFile) {
+	c.signOptions(plainFields(c.fields()), digests)
+}
+
+// signOptions gives the portable signature that run.json keeps, so how it is made is part of that file's format.
+func (c *component) signOptions(options map[string]any, digests map[Input]*scannedFile) {
 	var contents, places []string
 	for _, file := range c.files() {
 		contents, places = append(contents, digests[file].digest), append(places, string(file))
@@ -133,7 +138,6 @@ func (c *component) sign(digests map[Input]*scannedFile) {
 	for _, stage := range c.consults {
 		contents, places = append(contents, stage.portable), append(places, stage.signature)
 	}
-	options := plainFields(c.fields())
 	c.portable = store.Key(c.spec.Kind, c.spec.Name, c.spec.Version, withoutPaths(options), c.facts, contents)
 	c.signature = store.Key(c.portable, options, places)
 }

@@ -2,13 +2,14 @@ package pipeline
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/corpus/corpus/internal/plan"
 	"github.com/corpus/corpus/internal/store"
@@ -16,30 +17,24 @@ import (
 
 // finishedRun is what a work folder keeps of its last run. It is only read, and needs no lock.
 type finishedRun struct {
-	Record
+	*Record
 	file   *File
 	target Target
 	folder string
 }
 
 func openFinished(file *File, target Target) (*finishedRun, error) {
-	r := &finishedRun{file: file, target: target, folder: file.Workdir()}
-	path := filepath.Join(r.folder, store.RecordName)
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, target.refuse("there is no run in %s; run the pipeline first, and give the same --set here", r.folder)
-	} else if err != nil {
-		return nil, err
-	}
-	switch err := json.Unmarshal(content, &r.Record); {
-	case r.Format > recordFormat:
-		return nil, target.refuse("%s has format %d, from a newer version of corpus; this one reads format %d", path, r.Format, recordFormat)
+	folder := file.Workdir()
+	record, err := ReadRecord(folder)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, target.refuse("there is no run in %s; run the pipeline first, and give the same --set here", folder)
 	case err != nil:
-		return nil, target.refuse("%s is damaged (%v); run the pipeline again", path, err)
-	case r.Status != plan.Finished:
-		return nil, target.refuse("the last run in %s has not finished (its status is %s); `corpus run` resumes it", r.folder, r.Status)
+		return nil, target.refuse("%v", err)
+	case record.Status != plan.Finished:
+		return nil, target.refuse("the last run in %s has not finished (its status is %s); `corpus run` resumes it", folder, record.Status)
 	}
-	return r, nil
+	return &finishedRun{Record: record, file: file, target: target, folder: folder}, nil
 }
 
 // compare refuses a flow whose stages, or the files that they read, are not those of the run.
@@ -60,7 +55,7 @@ func (r *finishedRun) compare(ctx context.Context, f *flow, options Options) err
 		return err
 	}
 	for i, stage := range f.stages {
-		if stage.sign(scanner.scanned); stage.portable == recorded[i].Signature {
+		if stage.isAsRecorded(recorded[i], scanner.scanned) {
 			continue
 		}
 		option, what := "", "the seed, or the version of "+stage.spec.Name+" or of a program that it uses,"
@@ -71,7 +66,11 @@ func (r *finishedRun) compare(ctx context.Context, f *flow, options Options) err
 		}
 		for _, field := range slices.Backward(stage.fields()) {
 			now := plainValue(field.value)
-			if key := store.Key(now); key == store.Key(withoutPaths(now)) && key != store.Key(recorded[i].Options[field.name]) {
+			then, known := recorded[i].Options[field.name]
+			if !known {
+				then = stage.spec.plainDefaults()[field.name]
+			}
+			if key := store.Key(now); key == store.Key(withoutPaths(now)) && key != store.Key(then) {
 				option, what = field.name, "option "+field.name+" of "+stage.spec.Name
 			}
 		}
@@ -80,13 +79,27 @@ func (r *finishedRun) compare(ctx context.Context, f *flow, options Options) err
 	return nil
 }
 
+// isAsRecorded signs a stage as the release that made the record did. An option that has been added since is left out
+// while it has its default, under which a stage does what it did before.
+func (c *component) isAsRecorded(recorded ComponentRecord, digests map[Input]*scannedFile) bool {
+	options, defaults := plainFields(c.fields()), c.spec.plainDefaults()
+	maps.DeleteFunc(options, func(name string, value any) bool {
+		_, known := recorded.Options[name]
+		return !known && store.Key(value) == store.Key(defaults[name])
+	})
+	c.signOptions(options, digests)
+	return c.portable == recorded.Signature
+}
+
 // model returns what an operation learnt, if the file is still as the run wrote it.
 func (r *finishedRun) model(ctx context.Context, f *flow, op *operation) ([]byte, error) {
 	flow := r.Flows[f.number-1]
-	// The work folder may have moved since the run.
-	path, pathThen := filepath.Join(r.folder, f.modelName(op)), filepath.Join(filepath.Dir(filepath.Dir(flow.Rejects)), f.modelName(op))
+	// The work folder may have moved since the run, even between Windows and another system.
+	slashed := strings.NewReplacer(`\`, "/").Replace
+	path := filepath.Join(r.folder, f.modelName(op))
+	pathThen := strings.TrimSuffix(slashed(flow.Rejects), slashed(f.rejectsName())) + slashed(f.modelName(op))
 	for _, output := range flow.Outputs {
-		if output.Path == pathThen && (store.File{Size: output.Size, Digest: output.Digest}).IsAt(ctx, path) {
+		if slashed(output.Path) == pathThen && (store.File{Size: output.Size, Digest: output.Digest}).IsAt(ctx, path) {
 			return os.ReadFile(path)
 		}
 	}

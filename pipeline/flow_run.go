@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/corpus/corpus/internal/store"
+	"github.com/corpus/corpus/internal/stored"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
 
@@ -47,9 +48,12 @@ func (r *flowRun) runFlow(ctx context.Context) error {
 	}
 	key := r.sign()
 	var finished flowEntry
-	if _, err := r.workdir.Cache.Find(ctx, key, &finished); err == nil && r.workdir.IsPublished(ctx, finished.Publication) {
+	if _, err := r.workdir.Cache.Find(ctx, key, &finished); stored.IsNewer(err) {
+		return err
+	} else if err == nil && r.workdir.IsPublished(ctx, finished.Publication) {
 		r.flowEntry = finished
 		r.Record.TasksReused, r.Record.TasksRun = r.Record.TasksReused+r.Record.TasksRun, 0
+		r.Record.UpToDate = true
 		return r.claimPaths()
 	}
 	pieces, err := r.produce(ctx)

@@ -2,7 +2,6 @@ package pipeline_test
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/corpus/corpus/internal/flowtest"
+	"github.com/corpus/corpus/internal/testkit"
 	"github.com/corpus/corpus/pipeline"
 	"github.com/corpus/corpus/stages"
 )
@@ -67,26 +67,8 @@ func shardedFolder(t *testing.T) *flowtest.Folder {
 	return newFolder(t, files)
 }
 
-// snapshot returns the content of every file under a folder, hidden ones included.
-func snapshot(t *testing.T, folder string) map[string]string {
-	t.Helper()
-	files := map[string]string{}
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := os.ReadFile(filepath.Join(folder, name))
-		files[name] = string(content)
-		return err
-	})
-	if err != nil && !os.IsNotExist(err) {
-		t.Fatal(err)
-	}
-	return files
-}
-
 func outputs(t *testing.T, folder *flowtest.Folder) map[string]string {
-	return snapshot(t, filepath.Join(folder.Path, "out"))
+	return testkit.Snapshot(t, filepath.Join(folder.Path, "out"))
 }
 
 func wantSame(t *testing.T, got, want map[string]string) {

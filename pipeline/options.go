@@ -35,6 +35,8 @@ func (s Spec) optionFields() []optionField {
 	return append(fieldsOf(s.defaults), commonFields(s.Kind, &commonOptions{})...)
 }
 
+func (s Spec) plainDefaults() map[string]any { return plainFields(s.optionFields()) }
+
 // commonOptions are carried out by the engine for every reader or stage.
 type commonOptions struct {
 	Split  string   `yaml:"split" help:"The split of these rows. By default a stored split is kept, and other rows are train."`

@@ -91,12 +91,8 @@ func (r *flowRun) passShard(ctx context.Context, a *attempt, index int, shard da
 		next = reader.nextLarge
 	}
 	a.progress.expectRows(shard.rows())
-	s := &stream{maps: maps, stats: a.Stats[:len(maps)], sourceNames: r.sourceNames, sampler: sampler, lanes: []*lane{{write: a.keepRejects}},
-		next: func(b *Batch) error {
-			err := next(b)
-			a.progress.addRows(b.Len())
-			return err
-		}}
+	s := &stream{next: next, passed: a.progress.addRows, maps: maps, stats: a.Stats[:len(maps)], sourceNames: r.sourceNames,
+		sampler: sampler, lanes: []*lane{{write: a.keepRejects}}}
 	taken := end.takes(split)
 	if len(maps) > 0 && (!taken || !end.consumes) {
 		// One chunk for each shard keeps the shards' number, however much the maps lengthen the text.

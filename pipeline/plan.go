@@ -11,6 +11,7 @@ import (
 
 	"github.com/corpus/corpus/internal/plan"
 	"github.com/corpus/corpus/internal/store"
+	"github.com/corpus/corpus/internal/stored"
 )
 
 // errStop ends a process's walk through the steps, where the rest is for other processes.
@@ -102,7 +103,7 @@ func (r *run) call() plan.Call {
 }
 
 func (r *run) newPlan() *plan.Plan {
-	return &plan.Plan{Format: plan.Format, Call: r.call(), Started: time.Now().UTC(), Status: plan.Running,
+	return &plan.Plan{Format: stored.Plan, Call: r.call(), Started: time.Now().UTC(), Status: plan.Running,
 		Inputs: map[string]store.Stamp{}, Outputs: map[string]store.Stamp{}}
 }
 

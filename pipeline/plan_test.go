@@ -172,7 +172,7 @@ func TestASpreadRunBuildsOnNothingDamaged(t *testing.T) {
 	flip := func(name, content string) {
 		s.Write(name, content[:len(content)/2]+string(content[len(content)/2]^1)+content[len(content)/2+1:])
 	}
-	cache := snapshot(t, filepath.Join(s.Path, "work/cache"))
+	cache := testkit.Snapshot(t, filepath.Join(s.Path, "work/cache"))
 	for i, name := range slices.Sorted(maps.Keys(cache)) {
 		if i%3 == 0 && cache[name] != "" {
 			flip("work/cache/"+name, cache[name])
@@ -197,7 +197,7 @@ func TestATaskRefusesAPlanThatIsNotItsOwn(t *testing.T) {
 		"in.en changed":         func(s *scheduler) { s.Write("in.en", "moss\nfern\n") },
 		"has joined":            func(s *scheduler) { s.Write("another.en", "fern\n") },
 		"there is no plan":      func(s *scheduler) { s.startAgain() },
-		"from a newer version":  func(s *scheduler) { s.Write("work/cache/plan/plan.json", `{"format": 99, "steps": 1}`) },
+		"format version 99":     func(s *scheduler) { s.Write("work/cache/plan/plan.json", `{"format": 99, "steps": 1}`) },
 		"plans other work": func(s *scheduler) {
 			s.Catalogue = slices.Clone(s.Catalogue)
 			for i := range s.Catalogue {
@@ -285,7 +285,7 @@ func TestTasksWriteToScratchUntilTheyFinish(t *testing.T) {
 	}))
 	folder.Options.Workers = 1
 	folder.Run(strings.Replace(everyKindOfStep, "stages:", "scratch: $$NODE_DISK/mine\nstages:\n  - probe:", 1))
-	if wantSame(t, outputs(t, folder), want); len(snapshot(t, scratch)) > 0 {
+	if wantSame(t, outputs(t, folder), want); len(testkit.Snapshot(t, scratch)) > 0 {
 		t.Error("files are left in scratch")
 	}
 }

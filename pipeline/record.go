@@ -1,14 +1,18 @@
 package pipeline
 
 import (
+	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"time"
-)
 
-const recordFormat = 1
+	"github.com/corpus/corpus/internal/store"
+	"github.com/corpus/corpus/internal/stored"
+)
 
 // Record is the account of a run, which the work folder keeps as run.json.
 type Record struct {
+	// Format is the version of this layout.
 	Format int `json:"format"`
 	// Version is that of the program, and Unicode that of its character tables.
 	Version  string    `json:"version"`
@@ -35,7 +39,9 @@ type FlowRecord struct {
 	// Rejects is the path of the file that keeps the rejected rows.
 	Rejects string `json:"rejects"`
 	// Samples is the path of a file with some rows as they were read, after each stage, as written and as rejected.
-	Samples     string            `json:"samples,omitempty"`
+	Samples string `json:"samples,omitempty"`
+	// UpToDate says that every output was in place already, so that the run changed none.
+	UpToDate    bool              `json:"up_to_date"`
 	TasksRun    int               `json:"tasks_run"`
 	TasksReused int               `json:"tasks_reused"`
 	Components  []ComponentRecord `json:"components"`
@@ -60,6 +66,21 @@ type FileRecord struct {
 	Path   string `json:"path"`
 	Size   int64  `json:"size"`
 	Digest string `json:"xxh128"`
+}
+
+// ReadRecord returns the account of the last run in a work folder. The error is fs.ErrNotExist if there has been none.
+// A record from a release with a newer format is refused.
+func ReadRecord(workdir string) (*Record, error) {
+	path := filepath.Join(workdir, store.RecordName)
+	content, err := stored.ReadFile(path, stored.Record)
+	if err != nil {
+		return nil, err
+	}
+	var record Record
+	if err := json.Unmarshal(content, &record); err != nil {
+		return nil, fmt.Errorf("%s is damaged (%w); run the pipeline again", path, err)
+	}
+	return &record, nil
 }
 
 // complete fills in the flow's record, and refuses a flow whose rows do not add up.

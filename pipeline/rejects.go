@@ -3,11 +3,17 @@ package pipeline
 import (
 	"encoding/base64"
 	"encoding/json"
+	"path/filepath"
 	"strconv"
 	"unicode/utf8"
 )
 
 const rejectsFile = "rejects"
+
+// rejectsName is where, within the work folder, a finished run keeps a flow's rejected rows.
+func (f *flow) rejectsName() string {
+	return filepath.Join("rejects", "flow-"+strconv.Itoa(f.number)+".jsonl")
+}
 
 // recordReject keeps a row as a line of JSON, with its cells as the stage saw them.
 func (b *Batch) recordReject(row int, stage, reason string) {

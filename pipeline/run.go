@@ -16,10 +16,12 @@ import (
 
 	"github.com/corpus/corpus/internal/plan"
 	"github.com/corpus/corpus/internal/store"
+	"github.com/corpus/corpus/internal/stored"
 )
 
 // Options are the surroundings of a run. None of them changes its outputs. The zero value uses every core and says nothing.
 type Options struct {
+	// Workers is how many cores to keep busy.
 	Workers int
 	// Version is the program's, for the record.
 	Version string
@@ -104,7 +106,7 @@ func (f *File) open(ctx context.Context, options Options) (*run, error) {
 
 // recorded keeps run.json before and after the work.
 func (r *run) recorded(started time.Time, work func(*Record) error) (*Record, error) {
-	record := &Record{Format: recordFormat, Version: r.Version, Unicode: unicode.Version, Pipeline: r.inputs[0],
+	record := &Record{Format: stored.Record, Version: r.Version, Unicode: unicode.Version, Pipeline: r.inputs[0],
 		Started: started, Workers: r.Workers, Status: plan.Running, Flows: []FlowRecord{}}
 	path := filepath.Join(r.workdir.Folder, store.RecordName)
 	err := store.WriteJSON(path, record)

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/corpus/corpus/internal/testkit"
 	"github.com/corpus/corpus/pipeline"
 )
 
@@ -32,11 +33,11 @@ func TestOutputsDoNotDependOnWorkers(t *testing.T) {
 func TestRowsDoNotDependOnSharding(t *testing.T) {
 	folder := shardedFolder(t)
 	folder.Run(everyKindOfStep)
-	sharded := snapshot(t, folder.Path+"/out/text")
+	sharded := testkit.Snapshot(t, folder.Path+"/out/text")
 	remove(t, folder, "work", "out")
 	pipeline.RestoreSizes()
 	folder.Run(everyKindOfStep)
-	wantSame(t, snapshot(t, folder.Path+"/out/text"), sharded)
+	wantSame(t, testkit.Snapshot(t, folder.Path+"/out/text"), sharded)
 }
 
 func TestEveryRowIsAlignedAndAccountedFor(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/corpus/corpus/internal/testkit"
 	"github.com/corpus/corpus/pipeline"
 )
 
@@ -46,7 +47,7 @@ func TestADamagedCacheIsMadeAgain(t *testing.T) {
 		"flipped":   func(s string) string { return s[:len(s)/2] + string(s[len(s)/2]^1) + s[len(s)/2+1:] },
 		"truncated": func(s string) string { return s[:len(s)/2] },
 	} {
-		cache := snapshot(t, filepath.Join(folder.Path, "work/cache"))
+		cache := testkit.Snapshot(t, filepath.Join(folder.Path, "work/cache"))
 		for i, file := range slices.Sorted(maps.Keys(cache)) {
 			if i%3 == 0 && cache[file] != "" {
 				folder.Write("work/cache/"+file, damage(cache[file]))
@@ -65,7 +66,7 @@ func TestAChangedOutputIsWrittenAgainAndKept(t *testing.T) {
 	folder.Run(copyText)
 	folder.Write("out/train.en", "mine\n")
 	folder.Run(copyText)
-	kept := slices.Collect(maps.Values(snapshot(t, filepath.Join(folder.Path, "work/displaced"))))
+	kept := slices.Collect(maps.Values(testkit.Snapshot(t, filepath.Join(folder.Path, "work/displaced"))))
 	if folder.Read("out/train.en") != "moss\n" || !slices.Equal(kept, []string{"mine\n"}) {
 		t.Errorf("the output is %q, and %q was kept", folder.Read("out/train.en"), kept)
 	}
@@ -154,16 +155,9 @@ func TestTheCacheDoesNotGrow(t *testing.T) {
 	for i := range 6 {
 		folder.Write("in.en", strconv.Itoa(i))
 		folder.Run(copyText)
-		sizes = append(sizes, len(snapshot(t, filepath.Join(folder.Path, "work"))))
+		sizes = append(sizes, len(testkit.Snapshot(t, filepath.Join(folder.Path, "work"))))
 	}
 	if sizes[5] != sizes[1] {
 		t.Errorf("the work folder held %v files", sizes)
 	}
-}
-
-func TestANewerWorkFolderIsRefused(t *testing.T) {
-	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
-	folder.Run(copyText)
-	folder.Write("work/ledger.json", `{"format": 99, "outputs": "otherwise"}`)
-	_ = folder.Fail(copyText, "format 99", "newer version")
 }

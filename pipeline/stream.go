@@ -52,6 +52,7 @@ func (w *worker) apply(ctx context.Context, op *operation, b *Batch, stats *Stat
 // A worker owns its batch from start to end, so nothing is queued or copied between goroutines.
 type stream struct {
 	next        func(b *Batch) error // io.EOF after the last
+	passed      func(rows int)       // or nil; it hears how many rows a batch began with, once that has gone all the way
 	maps        []*operation
 	lanes       []*lane
 	sourceNames []string
@@ -132,6 +133,7 @@ func (s *stream) advance(ctx context.Context, w *worker, idle crew, stats []Stat
 		})
 	default:
 	}
+	rows := b.Len()
 	s.sampler.entering(b)
 	for i, op := range s.maps {
 		if err := w.apply(ctx, op, b, &stats[i]); err != nil {
@@ -144,6 +146,9 @@ func (s *stream) advance(ctx context.Context, w *worker, idle crew, stats []Stat
 		if err := s.pass(lane, number, b); err != nil {
 			return err
 		}
+	}
+	if s.passed != nil {
+		s.passed(rows)
 	}
 	return nil
 }

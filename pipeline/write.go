@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -94,7 +93,7 @@ func piecesOf(shards []passed, prefix string) (splits []Split, digests []any) {
 
 // recordsTask writes what the work folder keeps of a flow: its rejects, its samples and its models.
 func (r *flowRun) recordsTask() task {
-	rejectsPath := Output(filepath.Join(r.workdir.Folder, "rejects", fmt.Sprintf("flow-%d.jsonl", r.flow.number)))
+	rejectsPath := Output(filepath.Join(r.workdir.Folder, r.flow.rejectsName()))
 	r.Record.Rejects = string(rejectsPath)
 	rejects, models := slices.Clone(r.rejects), slices.Clone(r.models)
 	digests := []string{string(rejectsPath)}

@@ -10,13 +10,11 @@ import (
 
 	"github.com/corpus/corpus/internal/pieces"
 	"github.com/corpus/corpus/internal/safetensors"
+	"github.com/corpus/corpus/internal/stored"
 	"github.com/corpus/corpus/internal/transformer"
 )
 
-const (
-	criticFormatKey = "critic_format"
-	criticFormat    = 1
-)
+const criticFormatKey = "critic_format"
 
 // A criticHeader is what a built-in critic's file holds beside its weights, as JSON in the metadata.
 type criticHeader struct {
@@ -34,7 +32,7 @@ func (h *criticHeader) entries() []metadataEntry {
 }
 
 func encodeBuiltIn(header criticHeader, model *transformer.Model) ([]byte, error) {
-	file := &safetensors.File{Metadata: map[string]string{criticFormatKey: strconv.Itoa(criticFormat)}}
+	file := &safetensors.File{Metadata: map[string]string{criticFormatKey: strconv.Itoa(stored.Critic)}}
 	for _, entry := range header.entries() {
 		text, err := json.Marshal(entry.value)
 		if err != nil {
@@ -81,8 +79,8 @@ func readCriticHeader(metadata map[string]string) (header criticHeader, err erro
 	if err != nil {
 		return header, errors.New("these weights are not from the critic writer; export a Hugging Face model with sspa/torchscript/export.py")
 	}
-	if format > criticFormat {
-		return header, fmt.Errorf("the critic has format %d, and this corpus reads up to %d: upgrade corpus", format, criticFormat)
+	if err := stored.Check(format, stored.Critic); err != nil {
+		return header, err
 	}
 	for _, entry := range header.entries() {
 		if err := json.Unmarshal([]byte(metadata[entry.key]), entry.value); err != nil {

@@ -210,7 +210,7 @@ func TestOpenCriticNamesTheFault(t *testing.T) {
 		{good, "gpu", "must be cpu, cuda or cuda:N"},
 		{testkit.Write(t, t.TempDir(), "text", "not a model"), "", "is not a critic"},
 		{testkit.Write(t, t.TempDir(), "half", string(toyFile.content[:len(toyFile.content)/2])), "", "truncated"},
-		{replace(criticFormatKey, "1", "2"), "", "upgrade corpus"},
+		{replace(criticFormatKey, "1", "2"), "", "use a newer corpus"},
 		{replace(criticFormatKey, "1", ""), "", "not from the critic writer"},
 		{replace("shape", `"dim":64`, `"dim":32`), "", "wrong shape"},
 		{replace("shape", `"heads":2`, `"heads":0`), "", "heads is 0"},

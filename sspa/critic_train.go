@@ -10,10 +10,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/corpus/corpus/internal/safetensors"
+	"github.com/corpus/corpus/internal/stored"
 	"github.com/corpus/corpus/internal/tensor"
 	"github.com/corpus/corpus/internal/transformer"
 )
@@ -97,6 +99,9 @@ func TrainCritic(ctx context.Context, w io.Writer, train, valid Bitext, options 
 		return TrainProgress{}, err
 	}
 	run := newTrainingRun(data, options)
+	if err := run.resume(); err != nil {
+		return TrainProgress{}, err
+	}
 	for run.trainer.Done < options.Steps {
 		if err := ctx.Err(); err != nil {
 			return run.progress, err
@@ -129,9 +134,6 @@ type trainingRun struct {
 func newTrainingRun(data *trainingData, settings TrainOptions) *trainingRun {
 	r := &trainingRun{TrainOptions: settings, data: data, fingerprint: fingerprint(data, settings)}
 	r.start()
-	if settings.Checkpoint != "" {
-		r.resume()
-	}
 	return r
 }
 
@@ -167,7 +169,7 @@ func (r *trainingRun) step() error {
 // fingerprint digests all that the course of a training depends on.
 func fingerprint(data *trainingData, t TrainOptions) string {
 	hash := xxh3.New()
-	_, _ = fmt.Fprintln(hash, criticFormat, tensor.Kernel(), data.header.shape, t.Steps, t.BatchTokens, t.Seed)
+	_, _ = fmt.Fprintln(hash, stored.Critic, tensor.Kernel(), data.header.shape, t.Steps, t.BatchTokens, t.Seed)
 	var buffer []byte
 	for _, example := range data.train {
 		// Each side ends with its own mark, so the ids alone are unambiguous.
@@ -180,6 +182,7 @@ func fingerprint(data *trainingData, t TrainOptions) string {
 
 func (r *trainingRun) save() error {
 	file := r.trainer.Checkpoint()
+	file.Metadata[criticFormatKey] = strconv.Itoa(stored.Critic)
 	file.Metadata["fingerprint"] = r.fingerprint
 	file.Metadata["losses"] = fmt.Sprint(r.progress.TrainLoss, r.progress.ValidLoss, r.progress.BestValidLoss)
 	if err := os.MkdirAll(filepath.Dir(r.Checkpoint), 0o777); err != nil {
@@ -193,17 +196,24 @@ func (r *trainingRun) save() error {
 }
 
 // resume ignores a checkpoint that is missing, damaged or another training's: starting afresh gives the same result.
-func (r *trainingRun) resume() {
+// A later release's is an error, since going on would overwrite it.
+func (r *trainingRun) resume() error {
 	data, err := os.ReadFile(r.Checkpoint)
 	if err != nil {
-		return
+		return nil
 	}
 	file, err := safetensors.Decode(data)
-	if err != nil || file.Metadata["fingerprint"] != r.fingerprint {
-		return
+	if err != nil {
+		return nil
 	}
-	_, err = fmt.Sscan(file.Metadata["losses"], &r.progress.TrainLoss, &r.progress.ValidLoss, &r.progress.BestValidLoss)
-	if err != nil || r.trainer.Resume(file) != nil {
-		r.start()
+	if err := stored.CheckText(file.Metadata[criticFormatKey], stored.Critic); stored.IsNewer(err) {
+		return fmt.Errorf("%s: %w", r.Checkpoint, err)
 	}
+	if file.Metadata["fingerprint"] == r.fingerprint {
+		_, err = fmt.Sscan(file.Metadata["losses"], &r.progress.TrainLoss, &r.progress.ValidLoss, &r.progress.BestValidLoss)
+		if err != nil || r.trainer.Resume(file) != nil {
+			r.start()
+		}
+	}
+	return nil
 }

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -12,7 +10,6 @@ import (
 	"github.com/corpus/corpus/internal/console"
 	"github.com/corpus/corpus/internal/report"
 	"github.com/corpus/corpus/internal/slurm"
-	"github.com/corpus/corpus/internal/store"
 	"github.com/corpus/corpus/pipeline"
 )
 
@@ -75,14 +72,6 @@ func conclude(c *cli.Context, display *console.Display, file *pipeline.File, rec
 	}
 	writeReport(c, record, file.Workdir())
 	return err
-}
-
-func loadRecord(workdir string) (record *pipeline.Record, err error) {
-	content, err := os.ReadFile(filepath.Join(workdir, store.RecordName))
-	if err == nil {
-		err = json.Unmarshal(content, &record)
-	}
-	return record, err
 }
 
 // writeReport only warns of a failure, since the run's outputs are sound without the page.

@@ -58,7 +58,7 @@ func runOnSlurm(c *cli.Context, file *pipeline.File, options pipeline.Options, d
 	} else if err != nil {
 		return err
 	}
-	record, err := loadRecord(file.Workdir())
+	record, err := pipeline.ReadRecord(file.Workdir())
 	if err == nil {
 		console.Summarise(c.App.ErrWriter, record, file.Workdir())
 		mentionReport(c, file.Workdir())
@@ -90,7 +90,7 @@ func statusCommand(catalogue pipeline.Catalogue) *cli.Command {
 			if err := slurm.Status(c.Context, c.App.Writer, workdir); !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
-			record, err := loadRecord(workdir)
+			record, err := pipeline.ReadRecord(workdir)
 			if errors.Is(err, fs.ErrNotExist) {
 				return usageErrorf("there has been no run in %s; give the same --set as the run had", workdir)
 			} else if err == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strconv"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -13,6 +14,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/memory"
 
 	"github.com/corpus/corpus/internal/arrowfile"
+	"github.com/corpus/corpus/internal/stored"
 )
 
 // MaskSuffix is added to a column's name to name its mask.
@@ -43,7 +45,8 @@ func newArrowFile(out io.Writer, columns []Column) (f *arrowFile, err error) {
 			arrow.Field{Name: column.Name, Type: arrow.ListOf(arrow.PrimitiveTypes.Int32)},
 			arrow.Field{Name: column.Name + MaskSuffix, Type: arrow.ListOf(arrow.FixedWidthTypes.Boolean)})
 	}
-	f.schema = arrow.NewSchema(fields, nil)
+	metadata := arrow.NewMetadata([]string{stored.VersionKey}, []string{strconv.Itoa(stored.Shard)})
+	f.schema = arrow.NewSchema(fields, &metadata)
 	f.writer, err = arrowfile.NewWriter(out, f.schema)
 	return f, err
 }

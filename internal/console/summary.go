@@ -17,7 +17,7 @@ import (
 
 // Summarise prints each flow's table of rows and time, what was lost and why, and where the outputs are.
 func Summarise(w io.Writer, record *pipeline.Record, workdir string) {
-	tasksRun := 0
+	upToDate := true
 	for i, flow := range record.Flows {
 		if fmt.Fprintln(w); len(record.Flows) > 1 {
 			fmt.Fprintf(w, "Flow %d\n", i+1)
@@ -27,9 +27,9 @@ func Summarise(w io.Writer, record *pipeline.Record, workdir string) {
 			Remark(w, component.Name, component.Stats)
 		}
 		printTotals(w, flow, workdir)
-		tasksRun += flow.TasksRun
+		upToDate = upToDate && flow.UpToDate
 	}
-	if fmt.Fprintln(w); tasksRun == 0 {
+	if fmt.Fprintln(w); upToDate {
 		fmt.Fprint(w, "Nothing to do: all outputs are up to date. ")
 	}
 	fmt.Fprintf(w, "Finished in %s. The record is %s\n", duration(record.Seconds), filepath.Join(workdir, store.RecordName))

@@ -3,20 +3,13 @@ package plan
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/corpus/corpus/internal/store"
 	"github.com/corpus/corpus/internal/yamlfile"
 )
-
-// Format is the version of a plan's file.
-const Format = 1
 
 // The statuses of a plan, which are also those of run.json.
 const (
@@ -74,20 +67,6 @@ type Step struct {
 	Slurm Resources `json:"slurm,omitzero"`
 }
 
-// Resources is a flow's slurm block.
-type Resources struct {
-	Partition    string   `yaml:"partition" json:"partition,omitempty" help:"The partition."`
-	Account      string   `yaml:"account" json:"account,omitempty" help:"The account to charge."`
-	Time         string   `yaml:"time" json:"time,omitempty" help:"Each job's time limit, as Slurm writes it or like 1h30m."`
-	Memory       string   `yaml:"memory" json:"memory,omitempty" help:"Each job's memory, like 8G."`
-	Cores        int      `yaml:"cores" json:"cores,omitempty" min:"1" help:"Each job's cores."`
-	GPUs         string   `yaml:"gpus" json:"gpus,omitempty" help:"The GPUs of each element of a step whose critic is on cuda: a number, or a type and number like a100:1."`
-	GPUPartition string   `yaml:"gpu_partition" json:"gpu_partition,omitempty" help:"The partition of such steps."`
-	MaxRunning   int      `yaml:"max_running" json:"max_running,omitempty" min:"1" help:"The most elements of an array that run at once."`
-	MaxElements  int      `yaml:"max_elements" json:"max_elements,omitempty" min:"1" help:"The most elements in an array, if less than the cluster's MaxArraySize. They share the tasks."`
-	Args         []string `yaml:"args" json:"args,omitempty" help:"More arguments for sbatch, one to an item."`
-}
-
 // Last returns the step at work, or an empty one.
 func (p *Plan) Last() Step {
 	if len(p.Steps) == 0 {
@@ -134,57 +113,3 @@ func CheckStamps(stamps map[string]store.Stamp) error {
 	}
 	return nil
 }
-
-// Folder holds a plan, and the notes that spare each process from working out again what an earlier one knew.
-type Folder string
-
-const planName = "plan"
-
-// In returns a work folder's folder for its plan.
-func In(workdir string) Folder {
-	return Folder(filepath.Join(store.Attach(workdir).Cache.Folder, planName))
-}
-
-// Read returns the plan. The error is fs.ErrNotExist if there is none.
-func (f Folder) Read() (*Plan, error) {
-	// Listing the folder makes an NFS client forget what it knew of the names in it.
-	if _, err := os.ReadDir(string(f)); err != nil {
-		return nil, err
-	}
-	var p Plan
-	err := f.Recall(planName, &p)
-	if p.Format > Format {
-		return nil, fmt.Errorf("%s has format %d, from a newer version of corpus; this one reads format %d", f.path(planName), p.Format, Format)
-	}
-	return &p, err
-}
-
-// Write replaces the plan.
-func (f Folder) Write(p *Plan) error { return f.Note(planName, p) }
-
-// Note stores a value under a name.
-func (f Folder) Note(name string, value any) error {
-	if err := os.MkdirAll(string(f), 0o777); err != nil {
-		return err
-	}
-	return store.WriteJSON(f.path(name), value)
-}
-
-// Recall reads a note. The error is fs.ErrNotExist if there is none.
-func (f Folder) Recall(name string, value any) error {
-	content, err := os.ReadFile(f.path(name))
-	if err == nil && json.Unmarshal(content, value) != nil {
-		return fmt.Errorf("%w: %s", store.ErrDamaged, f.path(name))
-	}
-	return err
-}
-
-// Clear removes the plan, first, and its notes. The next run starts from its inputs and the cache.
-func (f Folder) Clear() error {
-	if err := os.Remove(f.path(planName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return os.RemoveAll(string(f))
-}
-
-func (f Folder) path(name string) string { return filepath.Join(string(f), name+".json") }

@@ -12,10 +12,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-)
 
-// Format is the version of manifests and of the files that they list. An entry of another version is made again.
-const Format = 1
+	"github.com/corpus/corpus/internal/stored"
+)
 
 const manifestName = "manifest.json"
 
@@ -54,7 +53,7 @@ func (c Cache) Entry(key string, files map[string]File) *Entry {
 }
 
 // Find returns the entry for a key and decodes its result, after checking every file.
-// The error is fs.ErrNotExist if there is none, and ErrDamaged if it cannot be trusted.
+// The error is fs.ErrNotExist if there is none, ErrDamaged if it cannot be trusted, and a stored.NewerError for a later release's.
 func (c Cache) Find(ctx context.Context, key string, result any) (*Entry, error) {
 	entry, err := c.Peek(key, result)
 	if err != nil {
@@ -71,15 +70,15 @@ func (c Cache) Find(ctx context.Context, key string, result any) (*Entry, error)
 // Peek is Find that checks the manifest and the files' sizes, and reads none of the files.
 func (c Cache) Peek(key string, result any) (*Entry, error) {
 	entry := c.Entry(key, nil)
-	content, err := os.ReadFile(entry.Path(manifestName))
-	if errors.Is(err, fs.ErrNotExist) {
+	content, err := stored.ReadFile(entry.Path(manifestName), stored.Task)
+	if errors.Is(err, fs.ErrNotExist) || stored.IsNewer(err) {
 		return nil, err
 	}
 	var m manifest
 	if err != nil || json.Unmarshal(content, &m) != nil || m.Check != m.check(key) {
 		return nil, entry.damaged(manifestName)
 	}
-	if m.Format != Format || json.Unmarshal(m.Result, result) != nil {
+	if m.Format != stored.Task || json.Unmarshal(m.Result, result) != nil {
 		return nil, fs.ErrNotExist
 	}
 	entry.Files = m.Files

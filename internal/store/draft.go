@@ -14,6 +14,8 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/corpus/corpus/internal/stored"
 )
 
 // Draft is an entry being written, under a name that no other attempt at the same task has. It is safe for concurrent use.
@@ -107,7 +109,7 @@ func (d *Draft) Commit(result any) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := manifest{Format: Format, Files: map[string]File{}, Result: encoded}
+	m := manifest{Format: stored.Task, Files: map[string]File{}, Result: encoded}
 	for name, file := range d.files {
 		if err := file.Close(); err != nil {
 			return nil, err

@@ -12,11 +12,14 @@ import (
 	"path/filepath"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/corpus/corpus/internal/stored"
 )
 
 // Names within a work folder.
 const (
 	RecordName = "run.json"
+	PlanName   = "cache/plan/plan.json"
 	ledgerName = "ledger.json"
 )
 
@@ -81,6 +84,9 @@ func Open(ctx context.Context, folder string, warn func(string)) (*Workdir, erro
 			}
 		}
 	}
+	if err := w.checkVersions(); err != nil {
+		return nil, err
+	}
 	err := os.MkdirAll(w.Cache.Folder, 0o777)
 	if err != nil {
 		return nil, err
@@ -97,6 +103,19 @@ func Open(ctx context.Context, folder string, warn func(string)) (*Workdir, erro
 	return w, nil
 }
 
+// checkVersions comes before the lock, so that nothing in a later release's folder is touched.
+func (w *Workdir) checkVersions() error {
+	for _, file := range []struct {
+		name  string
+		known int
+	}{{ledgerName, stored.WorkFolder}, {RecordName, stored.Record}, {PlanName, stored.Plan}} {
+		if _, err := stored.ReadFile(filepath.Join(w.Folder, file.name), file.known); stored.IsNewer(err) {
+			return err
+		}
+	}
+	return nil
+}
+
 // Close releases the lock.
 func (w *Workdir) Close() error { return w.lock.release() }
 
@@ -107,22 +126,19 @@ func exists(path string) bool {
 
 func (w *Workdir) readLedger() error {
 	path := filepath.Join(w.Folder, ledgerName)
-	content, err := os.ReadFile(path)
+	content, err := stored.ReadFile(path, stored.WorkFolder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	var stored ledger
-	damaged := err == nil && json.Unmarshal(content, &stored) != nil
-	if stored.Format > Format {
-		return fmt.Errorf("the work folder %s has format %d, from a newer version of corpus; this one reads format %d", w.Folder, stored.Format, Format)
-	}
-	w.ledger = ledger{Format: Format, Folder: cmp.Or(stored.Folder, w.Folder), Outputs: map[string]written{}, Kept: map[string][2][]string{}}
+	var found ledger
+	damaged := err == nil && json.Unmarshal(content, &found) != nil
+	w.ledger = ledger{Format: stored.WorkFolder, Folder: cmp.Or(found.Folder, w.Folder), Outputs: map[string]written{}, Kept: map[string][2][]string{}}
 	if damaged {
 		w.Warn(path + " is damaged, so the outputs of earlier runs will not be replaced")
 		return nil
 	}
-	maps.Copy(w.ledger.Outputs, stored.Outputs)
-	maps.Copy(w.ledger.Kept, stored.Kept)
+	maps.Copy(w.ledger.Outputs, found.Outputs)
+	maps.Copy(w.ledger.Kept, found.Kept)
 	return nil
 }
 

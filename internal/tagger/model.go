@@ -9,18 +9,15 @@ package tagger
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strconv"
 
 	"github.com/corpus/corpus/internal/bilstm"
 	"github.com/corpus/corpus/internal/safetensors"
+	"github.com/corpus/corpus/internal/stored"
 	"github.com/corpus/corpus/internal/tensor"
 )
 
-const (
-	formatName    = "corpus-tibetan"
-	formatVersion = 1
-)
+const formatName = "corpus-tibetan"
 
 // Model is a trained tagger. Goroutines may share it.
 type Model struct {
@@ -41,7 +38,7 @@ func (m *Model) NewEncoder() *Encoder { return &Encoder{source: m.lexicon} }
 func (m *Model) File() *safetensors.File {
 	tags, _ := json.Marshal(m.tags) // strings always encode
 	file := &safetensors.File{Metadata: map[string]string{
-		"format": formatName, "version": strconv.Itoa(formatVersion),
+		"format": formatName, "version": strconv.Itoa(stored.Tagger),
 		"tags": string(tags), "long_tags": strconv.Itoa(m.longTags),
 	}}
 	m.lexicon.store(file)
@@ -86,8 +83,5 @@ func checkFormat(metadata map[string]string) error {
 	if metadata["format"] != formatName || err != nil {
 		return errors.New("it holds the weights of something else")
 	}
-	if version > formatVersion {
-		return fmt.Errorf("its format is version %d, newer than the version %d that this program reads", version, formatVersion)
-	}
-	return nil
+	return stored.Check(version, stored.Tagger)
 }

@@ -108,7 +108,7 @@ func TestWrongModelsAreRefusedWithTheCause(t *testing.T) {
 		"truncated":                     good[:len(good)-1],
 		"checksum":                      flipped,
 		"the weights of something else": edited("format", "pt"),
-		"version 2, newer":              edited("version", "2"),
+		"format version 2":              edited("version", "2"),
 		"no valid list of tags":         edited("tags", "[]"),
 		"do not fit the network":        edited("long_tags", "1"),
 		"has shape":                     edited("tagger.shape", `{"features":1,"width":1,"hidden":1,"layers":1,"outputs":1}`),

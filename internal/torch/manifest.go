@@ -3,6 +3,7 @@ package torch
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/corpus/corpus/internal/pieces"
+	"github.com/corpus/corpus/internal/stored"
 )
 
 const (
-	formatVersion = 1
 	// manifestSuffix is where torch.jit.save puts the extra file, under a folder named after the archive.
 	manifestSuffix = "/extra/critic.json"
 	maxManifest    = 256 << 20
@@ -50,11 +51,12 @@ func decodeManifest(file *zip.File) (Manifest, error) {
 		return manifest, err
 	}
 	defer func() { _ = content.Close() }()
-	if err := json.NewDecoder(io.LimitReader(content, maxManifest)).Decode(&manifest); err != nil {
-		return manifest, fmt.Errorf("critic.json: %w", err)
+	text, err := io.ReadAll(io.LimitReader(content, maxManifest))
+	if err == nil {
+		err = cmp.Or(stored.CheckJSON(text, stored.TorchScript), json.Unmarshal(text, &manifest))
 	}
-	if manifest.Format > formatVersion {
-		return manifest, fmt.Errorf("the critic has format %d, and this corpus reads up to %d: upgrade corpus", manifest.Format, formatVersion)
+	if err != nil {
+		return manifest, fmt.Errorf("critic.json: %w", err)
 	}
 	if manifest.Format < 1 || manifest.MaxTokens < 1 {
 		return manifest, errors.New("critic.json needs a format and a max_tokens of at least 1")

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/corpus/corpus/internal/cells"
+	"github.com/corpus/corpus/internal/stored"
 )
 
 // A Set holds a vocabulary for each column, or one for them all under the name Joint.
@@ -62,6 +63,9 @@ func Parse(file []byte) (Set, error) {
 		joint, err := parseList(file)
 		return Set{Joint: joint}, err
 	}
+	if err := checkVersion(file); err != nil {
+		return nil, err
+	}
 	objects := map[string]map[string]int{}
 	var joint map[string]int
 	err := json.Unmarshal(file, &joint)
@@ -80,6 +84,19 @@ func Parse(file []byte) (Set, error) {
 		}
 	}
 	return set, nil
+}
+
+// checkVersion looks for a version given as a string, which cannot be a token's id or a column's vocabulary.
+func checkVersion(file []byte) error {
+	if !bytes.Contains(file, []byte(stored.VersionKey)) {
+		return nil
+	}
+	var entries map[string]any
+	_ = json.Unmarshal(file, &entries) // Parse says what is wrong with the syntax.
+	if version, given := entries[stored.VersionKey].(string); given {
+		return stored.CheckText(version, stored.Vocabulary)
+	}
+	return nil
 }
 
 func fromIDs(ids map[string]int) (*Vocabulary, error) {

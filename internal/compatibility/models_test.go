@@ -1,0 +1,129 @@
+package compatibility
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/corpus/corpus/internal/flowtest"
+	"github.com/corpus/corpus/internal/safetensors"
+	"github.com/corpus/corpus/internal/stored"
+	"github.com/corpus/corpus/internal/testkit"
+	"github.com/corpus/corpus/internal/torch"
+	"github.com/corpus/corpus/internal/transformer"
+	"github.com/corpus/corpus/sspa"
+	"github.com/corpus/corpus/stages"
+)
+
+func apply(t *testing.T, stage, input string, flags ...string) (string, error) {
+	return flowtest.Apply(t, stages.Catalogue(), stage, input, flags...)
+}
+
+// newerWeights copies a safetensors file, with a newer version under a key of its metadata.
+func newerWeights(t *testing.T, name, key string) string {
+	t.Helper()
+	file, err := safetensors.Decode(testkit.Read(t, filepath.Join("testdata", name)))
+	must(t, err)
+	if file.Metadata[key] != "1" {
+		t.Fatalf("%s has the version %q", name, file.Metadata[key])
+	}
+	file.Metadata[key] = strconv.Itoa(newer)
+	return testkit.Write(t, t.TempDir(), name, string(file.Encode()))
+}
+
+func TestAStoredVocabulary(t *testing.T) {
+	const sample = "testdata/run-1/out/vocab.json"
+	got, err := apply(t, "vocab", "the river .\n", "columns=en", "model="+sample)
+	wantText(t, got, err, "2 4 12 7 3\n")
+
+	path := testkit.Write(t, t.TempDir(), "vocab.json", fmt.Sprintf(`{%q: "%d", "tokens": []}`, stored.VersionKey, newer))
+	_, err = apply(t, "vocab", "", "model="+path)
+	wantRefusal(t, err, path, stored.Vocabulary)
+}
+
+func TestAStoredTagger(t *testing.T) {
+	const sentence, sample = "རྒྱལ་པོས་བློན་པོ་ལ་གསེར་བྱིན་ནོ།\n", "model=testdata/tagger-1.safetensors"
+	got, err := apply(t, "tibetan", sentence, "tags=true", sample)
+	wantText(t, got, err, "NOUN ADP:Agn NOUN ADP:All NOUN VERB PART PUNCT\n")
+	got, err = apply(t, "referee", sentence, sample)
+	wantText(t, got, err, "ok\n")
+
+	path := newerWeights(t, "tagger-1.safetensors", "version")
+	for _, stage := range []string{"tibetan", "referee"} {
+		_, err = apply(t, stage, sentence, "model="+path)
+		wantRefusal(t, err, path, stored.Tagger)
+	}
+}
+
+func TestAStoredCritic(t *testing.T) {
+	// It has learnt the first pair by heart. The losses are those that it gave when it was stored.
+	for pair, want := range map[string]float64{
+		"Der Farn wächst im Wald.\tThe fern grows in the forest.": 0.0024,
+		"Das Farn wächst am Fluss.\tThe moss grows by the river.": 1.0007,
+	} {
+		printed, err := apply(t, "critic", pair, "critic=testdata/critic-1.safetensors", "source=de", "target=en")
+		must(t, err)
+		if loss, err := strconv.ParseFloat(strings.TrimSpace(printed), 64); err != nil || math.Abs(loss-want) > 0.001 {
+			t.Errorf("%s: the loss is %q, want %v", pair, printed, want)
+		}
+	}
+	path := newerWeights(t, "critic-1.safetensors", "critic_format")
+	_, err := sspa.OpenCritic(path, "cpu")
+	wantRefusal(t, err, path, stored.Critic)
+}
+
+// Training resumes from a checkpoint only on the kind of processor that wrote it, so the sample goes to a bare trainer.
+func TestAStoredCheckpoint(t *testing.T) {
+	file, err := safetensors.Decode(testkit.Read(t, "testdata/checkpoint-1.safetensors"))
+	must(t, err)
+	trainer := transformer.NewTrainer(transformer.Shape{Layers: 1, Dim: 8, Heads: 2, Hidden: 16, SourceTokens: 40, TargetTokens: 40},
+		[]transformer.Example{{Source: []int32{3, 0}, Target: []int32{3, 0}}}, transformer.Plan{Steps: 300, BatchTokens: 100, Workers: 1})
+	must(t, trainer.Resume(file))
+	again := trainer.Checkpoint()
+	again.Metadata = file.Metadata
+	if trainer.Done != 200 || !bytes.Equal(again.Encode(), file.Encode()) {
+		t.Errorf("the trainer is at step %d, or its state is not the checkpoint's", trainer.Done)
+	}
+}
+
+func TestANewerCheckpointIsRefusedAndKept(t *testing.T) {
+	options := sspa.DefaultTrainOptions()
+	options.Steps, options.Checkpoint = 1, newerWeights(t, "checkpoint-1.safetensors", "critic_format")
+	before := testkit.Read(t, options.Checkpoint)
+	pairs := func(visit func(source, target []byte)) error {
+		visit([]byte("Moos"), []byte("moss"))
+		visit([]byte("Farn"), []byte("fern"))
+		return nil
+	}
+	_, err := sspa.TrainCritic(t.Context(), io.Discard, pairs, pairs, options)
+	wantRefusal(t, err, options.Checkpoint, stored.Critic)
+	if !bytes.Equal(testkit.Read(t, options.Checkpoint), before) {
+		t.Error("the checkpoint was changed")
+	}
+}
+
+func TestAStoredTorchScriptManifest(t *testing.T) {
+	read := func(content []byte) (torch.Manifest, error) {
+		var archive bytes.Buffer
+		writer := zip.NewWriter(&archive)
+		must(t, writer.AddFS(fstest.MapFS{"critic/extra/critic.json": {Data: content}}))
+		must(t, writer.Close())
+		return torch.ReadManifest(testkit.Write(t, t.TempDir(), "critic.pt", archive.String()))
+	}
+	manifest, err := read(testkit.Read(t, "testdata/torchscript-1.json"))
+	must(t, err)
+	if manifest.MaxTokens != 1024 || manifest.Precision != "float16" || manifest.Source.Pieces[35] != "fluss " || manifest.Target.Pieces[34] != "river " {
+		t.Errorf("got %+v", manifest)
+	}
+	wantEveryKeyKnown(t, "testdata/torchscript-1.json", new(torch.Manifest))
+
+	_, err = read([]byte(newerJSON))
+	wantRefusal(t, err, "critic.json", stored.TorchScript)
+}

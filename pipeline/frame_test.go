@@ -1,0 +1,28 @@
+package pipeline
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/corpus/corpus/internal/store"
+)
+
+// Keys hold paths, so no run elsewhere would look these tasks up. If this fails, raise stored.Task and store a new sample.
+func TestAStoredTaskStillGivesItsRows(t *testing.T) {
+	cache := store.Attach("../internal/compatibility/testdata/plan-1/work").Cache
+	var done outcome
+	var err error
+	if done.entry, err = cache.Find(t.Context(), "2cd6747e251ac97704e396fe08b1b29e", &done.result); err != nil {
+		t.Fatal(err)
+	}
+	reader := chunkReader{chunks: done.dataset()}
+	defer reader.close()
+	batch := Batch{sourceNames: []string{"in.en"}}
+	if err := reader.next(&batch); err != nil || batch.Len() != 2 {
+		t.Fatalf("got %d rows and error %v", batch.Len(), err)
+	}
+	got := fmt.Sprintf("%v %d %s %v %s %s", done.Fields, done.Stats[0].In, batch.Split(), batch.IDs(), batch.Origin(1), batch.Column("en").Cell(1))
+	if want := "[{en text}] 2 train [0 1] in.en:2 tall fern"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
