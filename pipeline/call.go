@@ -17,7 +17,8 @@ import (
 // For a stage, a line of input is one cell, of a column called text. If the options name several columns, a line is their cells, separated by tabs.
 type Call struct {
 	Name string
-	// Flags holds the values given for each option, and for the settings seed, memory and max_cell.
+	// Flags holds the values given for each option, by its name in a pipeline file and as typed on a command line,
+	// and for the settings seed, memory and max_cell.
 	Flags map[string][]string
 }
 
