@@ -50,7 +50,7 @@ func TestAStoredVocabulary(t *testing.T) {
 
 func TestAStoredTagger(t *testing.T) {
 	const sentence, sample = "རྒྱལ་པོས་བློན་པོ་ལ་གསེར་བྱིན་ནོ།\n", "model=testdata/tagger-1.safetensors"
-	got, err := apply(t, "tibetan", sentence, "tags=true", sample)
+	got, err := apply(t, "tibetan", sentence, "pos=true", sample)
 	wantText(t, got, err, "NOUN ADP:Agn NOUN ADP:All NOUN VERB PART PUNCT\n")
 	got, err = apply(t, "referee", sentence, sample)
 	wantText(t, got, err, "ok\n")
