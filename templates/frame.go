@@ -28,7 +28,7 @@ type Sentence struct {
 	Terms []*terminology.Term
 }
 
-// Fill adapts the frame to a list of terms (the SSPA paper's Eq. 10–12). Each term goes to a place of its category, in
+// Fill adapts the frame to a list of terms (the SSPA paper's Eq. 10–12). Each term goes to a slot of its category, in
 // order; a slot with no category takes the terms that fit no other. Optional parts that no term
 // reaches are left out. Terms that exceed the frame are spread over several sentences, which all
 // repeat the categories that do fit, and a last sentence that would fall short reuses earlier terms.

@@ -7,7 +7,7 @@ type Sealed[T any] struct{ value T }
 // Seal wraps a value.
 func Seal[T any](value T) Sealed[T] { return Sealed[T]{value} }
 
-func (s Sealed[T]) open() T { return s.value }
+func (s Sealed[T]) open() T { return s.value } //nolint:unused // The functions below call it, through the types that embed it.
 
 // ShapesOf returns the shapes of a templates.Frame, the fullest first.
 func ShapesOf(frame interface{ open() []*Shape }) []*Shape { return frame.open() }
