@@ -21,7 +21,7 @@ func (c Catalogue) Apply(ctx context.Context, call Call, options Options) (Stats
 	options = options.withDefaults()
 	called.logWarnings(options)
 	ops := called.operations()
-	if slices.ContainsFunc(ops, func(op *operation) bool { _, isMap := op.stage.(Map); return !isMap }) {
+	if slices.ContainsFunc(ops, (*operation).needsAllRows) {
 		if _, takesModel := findField(called.stage.fields(), "model"); takesModel {
 			return Stats{}, called.refuse("give a model with --model; `corpus learn %s` makes one", call.Name)
 		}
@@ -67,7 +67,7 @@ func (c *called) logWarnings(options Options) {
 
 func (c *called) fit(ctx context.Context, options Options, job *Job, model io.Writer) error {
 	ops := c.operations()
-	at := slices.IndexFunc(ops, func(op *operation) bool { _, isMap := op.stage.(Map); return !isMap })
+	at := slices.IndexFunc(ops, (*operation).needsAllRows)
 	learn, isLearn := ops[max(at, 0)].stage.(Learn)
 	if !isLearn {
 		return c.refuse("this stage learns nothing with these options")

@@ -2,11 +2,13 @@ package pipeline
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/corpus/corpus/internal/store"
 )
@@ -143,4 +145,35 @@ func (j *Job) Warn(message string, n int64) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	j.stats.warn(message, n)
+}
+
+// jobTask wraps work that is done once and that can write outputs.
+func (r *flowRun) jobTask(owner *component, key string, work func(ctx context.Context, job *Job) error) task {
+	t := task{key: key, weight: 1}
+	if owner != nil {
+		t.owners = []*component{owner}
+	}
+	t.run = func(ctx context.Context, a *attempt) error {
+		started := time.Now()
+		job := &Job{workers: r.Workers, draft: a.draft, checkpoints: r.workdir.Cache.Checkpoints(key), stdout: r.Stdout, report: a.progress.set, log: r.Log}
+		err := work(ctx, job)
+		if owner != nil {
+			err = owner.blame(err)
+			a.Stats[0] = job.stats
+			a.Stats[0].Seconds = time.Since(started).Seconds()
+		}
+		if err != nil {
+			return err
+		}
+		a.Outputs, a.Claims, a.Fleeting = job.outputs, job.claims, job.usedStdout
+		for path, name := range job.created {
+			output, err := a.draft.Detach(name, string(path))
+			if err != nil {
+				return err
+			}
+			a.Outputs = append(a.Outputs, output)
+		}
+		return nil
+	}
+	return t
 }

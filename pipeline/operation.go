@@ -82,6 +82,11 @@ func (op *operation) reserveIDs(adds int, idSpace int64) (int64, error) {
 	return idSpace * int64(adds+1), nil
 }
 
+func (op *operation) needsAllRows() bool {
+	_, isMap := op.stage.(Map)
+	return !isMap
+}
+
 func (op *operation) key() string {
 	return store.Key(op.owner.signature, op.link, op.leaving, op.idSpace, op.model)
 }

@@ -81,7 +81,7 @@ func (s *sampler) take(b *Batch, place string, stride uint64) {
 }
 
 // keepSamples stores the rows sampled from a batch, and the task's first few rejects of each kind.
-func (a *attempt) keepSamples(b *Batch) (err error) {
+func (a *attempt) keepSamples(b *Batch) error {
 	if a.rejectsSampled == nil {
 		return nil
 	}
@@ -91,14 +91,5 @@ func (a *attempt) keepSamples(b *Batch) (err error) {
 			b.samples = append(append(b.samples, `{"at":"rejected",`...), line[1:]...)
 		}
 	}
-	if len(b.samples) == 0 {
-		return nil
-	}
-	if a.samples == nil {
-		if a.samples, err = a.draft.Create(samplesFile); err != nil {
-			return err
-		}
-	}
-	_, err = a.samples.Write(b.samples)
-	return err
+	return a.appendTo(&a.samples, samplesFile, b.samples)
 }

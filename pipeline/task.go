@@ -92,16 +92,21 @@ type attempt struct {
 }
 
 // keepRejects stores the rows that a batch has lost, and those sampled from it.
-func (a *attempt) keepRejects(b *Batch) (err error) {
-	if err := a.keepSamples(b); err != nil || len(b.rejects) == 0 {
-		return err
+func (a *attempt) keepRejects(b *Batch) error {
+	return errors.Join(a.keepSamples(b), a.appendTo(&a.rejects, rejectsFile, b.rejects))
+}
+
+// appendTo writes to a file that the task has only if there is something to put in it.
+func (a *attempt) appendTo(file *io.Writer, name string, content []byte) (err error) {
+	if len(content) == 0 {
+		return nil
 	}
-	if a.rejects == nil {
-		if a.rejects, err = a.draft.Create(rejectsFile); err != nil {
+	if *file == nil {
+		if *file, err = a.draft.Create(name); err != nil {
 			return err
 		}
 	}
-	_, err = a.rejects.Write(b.rejects)
+	_, err = (*file).Write(content)
 	return err
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 type batchesOptions struct {
-	exportOptions
+	dirOption
 	Columns   pipeline.Columns `yaml:"columns" help:"The lists of ids to batch. By default those that vocab stages added."`
 	Sentences int              `yaml:"sentences" min:"0" help:"The most rows in a batch."`
 	Tokens    int              `yaml:"tokens" min:"0" help:"The most tokens in one column of a batch, padding included."`

@@ -11,15 +11,6 @@ import (
 	"github.com/corpus/corpus/pipeline"
 )
 
-// exportOptions are for writers that make a folder for a trainer.
-type exportOptions struct {
-	Dir pipeline.Output `yaml:"dir" required:"true" folder:"true" help:"The folder to write to."`
-}
-
-func (o exportOptions) path(name string) pipeline.Output {
-	return pipeline.Output(filepath.Join(string(o.Dir), name))
-}
-
 func hasColumn(setup *pipeline.Setup, name string) bool {
 	fields, _ := setup.Fields()
 	return slices.ContainsFunc(fields, func(field pipeline.Field) bool { return field.Name == name })
@@ -86,3 +77,9 @@ func writeOutput(job *pipeline.Job, path pipeline.Output, content io.WriterTo) e
 	_, err = content.WriteTo(file)
 	return errors.Join(err, file.Close())
 }
+
+// sinkFunc is a sink with nothing to do at the end.
+type sinkFunc func(batch *pipeline.Batch) error
+
+func (write sinkFunc) Write(batch *pipeline.Batch) error { return write(batch) }
+func (sinkFunc) Close() error                            { return nil }

@@ -16,7 +16,7 @@ import (
 )
 
 type fairseqOptions struct {
-	exportOptions
+	dirOption
 	Pairs      []string       `yaml:"pairs" required:"true" help:"The directions to write, each as two columns with a hyphen between them, such as zh-en."`
 	Dictionary pipeline.Input `yaml:"dictionary" keywords:"joined,separate,strokenet" help:"Count one dictionary for all the columns (joined), one for each (separate) or one as StrokeNet's scripts do (strokenet), or use this file."`
 }

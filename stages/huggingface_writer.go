@@ -17,7 +17,7 @@ import (
 )
 
 type huggingFaceOptions struct {
-	exportOptions
+	dirOption
 	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"The languages, which become the fields of translation."`
 	Keep      pipeline.Columns `yaml:"keep" help:"Other columns to store beside translation."`
 	License   string           `yaml:"license" help:"The licence to state in the card, such as cc-by-4.0."`

@@ -44,7 +44,7 @@ func shardReader(doc pipeline.Doc) pipeline.Spec {
 }
 
 type shardWriterOptions struct {
-	Dir pipeline.Output `yaml:"dir" required:"true" folder:"true" help:"The folder to write to."`
+	dirOption
 	chosenColumns
 }
 
@@ -76,7 +76,7 @@ func shardWriter(format parquet.Format, doc pipeline.Doc) pipeline.Spec {
 				return newShardSink(file, format, fields)
 			},
 			Finish: func(_ context.Context, job *pipeline.Job, splits []pipeline.Split) error {
-				return folderOptions{Dir: o.Dir, Shards: true}.publish(job, splits, rowsFile, doc.Name)
+				return folderOptions{dirOption: o.dirOption, Shards: true}.publish(job, splits, rowsFile, doc.Name)
 			},
 		}, nil
 	})

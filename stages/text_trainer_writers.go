@@ -13,7 +13,7 @@ import (
 )
 
 type textTrainerOptions struct {
-	exportOptions
+	dirOption
 	Source     pipeline.ColumnName `yaml:"source" required:"true" help:"The column to translate from."`
 	Target     pipeline.ColumnName `yaml:"target" required:"true" help:"The column to translate into."`
 	Alignment  pipeline.ColumnName `yaml:"alignment" help:"A column of links between the two sides' tokens, such as 0-0 1-2, for guided alignment."`
