@@ -3,21 +3,17 @@ package stages
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/corpus/corpus/internal/shards"
 	"github.com/corpus/corpus/pipeline"
 )
 
 // readSideFile returns the rows of a small file that a stage consults, in the format that its name shows.
 // Where the format names its columns, a row is those of the wanted ones that it has. Otherwise it is a line's tab-separated cells.
 func readSideFile(ctx context.Context, path pipeline.Input, wanted []string) (rows [][]string, err error) {
-	name := strings.ToLower(string(path))
-	for _, compression := range []string{".gz", ".zst", ".xz", ".bz2"} {
-		name = strings.TrimSuffix(name, compression)
-	}
-	format := map[string]string{".jsonl": "jsonl", ".json": "jsonl", ".csv": "csv", ".tmx": "tmx", ".parquet": "parquet", ".arrow": "arrow"}[filepath.Ext(name)]
+	format := sideFormat(string(path))
 	call := pipeline.Call{Name: format, Flags: map[string][]string{"file": {string(path)}}}
 	if format == "" {
 		call = pipeline.Call{Name: "text", Flags: map[string][]string{"files": {"line=" + string(path)}}}
@@ -45,4 +41,17 @@ func readSideFile(ctx context.Context, path pipeline.Input, wanted []string) (ro
 		err = fmt.Errorf("%s has no column named %s", path, strings.Join(wanted, " or "))
 	}
 	return rows, err
+}
+
+// sideFormat returns the reader for a file whose format names its columns, or "".
+func sideFormat(path string) string {
+	for _, format := range []string{"jsonl", "csv", "tmx", "parquet", "arrow"} {
+		if shards.HasFormat(path, format) {
+			return format
+		}
+	}
+	if shards.HasFormat(path, "json") {
+		return "jsonl"
+	}
+	return ""
 }

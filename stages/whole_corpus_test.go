@@ -195,17 +195,18 @@ func TestMixCopiesOneRowAtATime(t *testing.T) {
 
 func TestDecontaminate(t *testing.T) {
 	folder := flowtest.New(t, Catalogue(), map[string]string{
-		"train.tsv":  "Der Zug kommt heute sehr spät an\tThe train is very late today\nDer Bus kommt heute sehr spät an\tThe bus is very late today\nEs regnet\tIt rains\n",
-		"test.tsv":   "Der Zug kommt heute sehr spät an.\tThe train is very late today.\n",
-		"test.en":    "the train is very late today\r\n",
-		"test.jsonl": `{"translation": {"de": "Der Zug kommt heute sehr spät an.", "en": "x"}, "note": "It rains"}`,
-		"other.csv":  "fr,it\nun,uno\n",
+		"train.tsv":   "Der Zug kommt heute sehr spät an\tThe train is very late today\nDer Bus kommt heute sehr spät an\tThe bus is very late today\nEs regnet\tIt rains\n",
+		"test.tsv":    "Der Zug kommt heute sehr spät an.\tThe train is very late today.\n",
+		"test.en":     "the train is very late today\r\n",
+		"test.jsonl":  `{"translation": {"de": "Der Zug kommt heute sehr spät an.", "en": "x"}, "note": "It rains"}`,
+		"test.ndjson": `{"de": "Der Zug kommt heute sehr spät an."}`,
+		"other.csv":   "fr,it\nun,uno\n",
 	})
 	flow := func(reader, against string) string {
 		return "read: [tsv: {file: train.tsv, columns: [de, en]}" + reader + "]\nstages: [decontaminate: {columns: [de, en]" + against + "}]\nwrite: [tsv: {dir: out}]"
 	}
 	for _, text := range []string{
-		flow("", ", against: test.tsv"), flow("", ", against: test.en"), flow("", ", against: test.jsonl"),
+		flow("", ", against: test.tsv"), flow("", ", against: test.en"), flow("", ", against: test.jsonl"), flow("", ", against: test.ndjson"),
 		flow(", tsv: {file: test.tsv, columns: [de, en], split: test}", ""),
 	} {
 		record := folder.Run(text)
