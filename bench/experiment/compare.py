@@ -116,7 +116,8 @@ class Experiment:
         rows = self.out / domain / f"{split}.jsonl"
         systems = [part for arm in arms for part in ("--hyp", self.translation(arm, domain, split))]
         terms = ["--metric", "terms", "--terms", self.out / "held-out-terms.csv", "--source", f"{rows}:bo"] if domain == "medical" else []
-        return self.corpus("score", "--ref", f"{rows}:en", *systems, "--lowercase", "--metric", "bleu,chrf++", *terms, "--paired", "bootstrap")
+        test = ["--paired", "bootstrap"] if len(arms) > 1 else ["--confidence"]
+        return self.corpus("score", "--ref", f"{rows}:en", *systems, "--lowercase", "--metric", "bleu,chrf++", *terms, *test)
 
 
 def main() -> None:

@@ -20,17 +20,21 @@ WINDOW = 4096  # the lines that are sorted by length together
 def greedy(model: Transformer, source: Tensor) -> list[list[int]]:
     """Take the likeliest token each time, until the end or twice the source's length and ten more."""
     mask = source != PAD
-    limits = 2 * mask.sum(1) + 10
     memory, caches = model.encode(model.embed(source), mask), model.new_caches()
-    written = torch.full_like(source[:, :1], START)
-    finished = torch.zeros_like(mask[:, 0])
-    while not finished.all():
-        logits = model.decode(written[:, -1:], written.size(1) - 1, memory, mask, caches)[:, 0]
+    written: list[list[int]] = [[] for _ in source]
+    rows, last = torch.arange(len(source), device=source.device), torch.full_like(source[:, 0], START)
+    length = 0
+    while len(rows):
+        logits = model.decode(last[:, None], length, memory, mask, caches)[:, 0]
         logits[:, [PAD, UNKNOWN, START]] = -torch.inf
-        best = logits.argmax(-1).masked_fill(finished, PAD)
-        finished |= (best == END) | (written.size(1) >= limits)
-        written = torch.cat([written, best[:, None]], 1)
-    return written.tolist()
+        last, length = logits.argmax(-1), length + 1
+        for row, token in zip(rows.tolist(), last.tolist(), strict=True):
+            written[row].append(token)
+        going = (last != END) & (length < 2 * mask.sum(1) + 10)
+        if not going.all():
+            rows, last, memory, mask = rows[going], last[going], memory[going], mask[going]
+            caches = [{name: held[going] for name, held in cache.items()} for cache in caches]
+    return written
 
 
 def translate(model: Transformer, lines: list[str], device: torch.device) -> list[str]:
