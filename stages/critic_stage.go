@@ -13,7 +13,7 @@ import (
 type criticStageOptions struct {
 	criticOptions
 	pairColumns
-	Into    string   `yaml:"into" help:"The column for the loss."`
+	To      string   `yaml:"to" help:"The column for the loss."`
 	MaxLoss *float64 `yaml:"max_loss" min:"0" help:"Reject train rows with a higher loss, or with none."`
 }
 
@@ -23,13 +23,13 @@ func criticStage() pipeline.Spec {
 		Summary: "Scores each pair by a critic's loss, in nats for a target token: the lower, the likelier a translation. " +
 			"A pair with a null side, or too long for the critic, gets a null.",
 		Example: "{critic: critic.safetensors, max_loss: 5}",
-	}, criticStageOptions{criticOptions: criticOptions{Device: "cpu"}, pairColumns: tibetanToEnglish(), Into: "loss"},
+	}, criticStageOptions{criticOptions: criticOptions{Device: "cpu"}, pairColumns: tibetanToEnglish(), To: "loss"},
 		func(o criticStageOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
-			if o.Into == string(o.Source) || o.Into == string(o.Target) {
-				return nil, setup.Errorf("into", "the loss would overwrite the text in column %q", o.Into)
+			if o.To == string(o.Source) || o.To == string(o.Target) {
+				return nil, setup.Errorf("to", "the loss would overwrite the text in column %q", o.To)
 			}
 			o.require(setup)
-			setup.Add(o.Into, pipeline.Float)
+			setup.Add(o.To, pipeline.Float)
 			open, err := o.opener(setup)
 			return pipeline.Map{Start: func() (pipeline.Process, error) {
 				critic, err := open()

@@ -74,5 +74,5 @@ write:
 	}
 	_ = folder.Fail(fmt.Sprintf(flow, "critic.safetensors, device: cuda"), "pipeline.yaml:6:", "CPU alone")
 	_ = folder.Fail(fmt.Sprintf(flow, "new.en"), "not a critic")
-	_ = folder.Fail(fmt.Sprintf(flow, "critic.safetensors, into: en"), "overwrite")
+	_ = folder.Fail(fmt.Sprintf(flow, "critic.safetensors, to: en"), "overwrite")
 }
