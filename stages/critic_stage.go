@@ -51,7 +51,7 @@ func (s *pairScorer) process(_ context.Context, batch *pipeline.Batch) error {
 		return fmt.Errorf("in the rows from %s: %w", batch.Origin(0), err)
 	}
 	filtering := s.MaxLoss != nil && batch.Split() == pipeline.Train
-	batch.Fill(s.Into, func(out *pipeline.Column, row int) {
+	batch.Fill(s.To, func(out *pipeline.Column, row int) {
 		i, scored := slices.BinarySearch(s.rows, row)
 		if !scored {
 			if out.AppendNull(); filtering {
