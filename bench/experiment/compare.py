@@ -10,7 +10,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from holdout import hold_out
+from holdout import CATEGORIES, hold_out, read_terms, write_terms
 
 HERE = Path(__file__).resolve().parent
 TRAINER = HERE.parents[1] / "examples/trainer"
@@ -24,9 +24,11 @@ RATE = 0.002
 ARMS: dict[str, dict[str, float]] = {
     "none": {},
     "dictionary": {"dictionary": 0.3},
+    "no-grammar": {"no-grammar": 0.3},
+    "sspa": {"searched": 0.25, "prealign": 0.05},
     "written": {"written": 0.3},
     "induced": {"induced": 0.3},
-    "prealign": {"prealign": 0.3},
+    "written+induced": {"written": 0.2, "induced": 0.1},
 }
 
 
@@ -68,13 +70,15 @@ class Experiment:
         return model
 
     def induce_frames(self) -> None:
-        """Without categories, any term may stand where the real text has one."""
-        table, frames = self.out / "plain-terms.csv", self.out / "induced.yaml"
+        """The tables lose their categories, so that a medical term may stand wherever the real text has any term or name."""
+        frames = self.out / "induced.yaml"
         if not frames.exists():
-            lines = (SHARED / "data/bo/terms.csv").read_text(encoding="utf-8").splitlines()
-            table.write_text("".join(line.rsplit(",", 2)[0] + "\n" for line in lines), encoding="utf-8")
+            terms = read_terms(SHARED / "data/bo")
+            write_terms(self.out / "all-terms.csv", terms)
+            write_terms(self.out / "medical-terms.csv", [term for term in terms if term["category"] in CATEGORIES])
+            tables = ["--terms", self.out / "all-terms.csv", "--terms", SHARED / "data/bo/glossary.tsv"]
             pairs = (self.out / "short/train.tsv").read_text(encoding="utf-8")
-            frames.write_text(self.corpus("learn", "frames", "--terms", table, "--min-support", 1, stdin=pairs), encoding="utf-8")
+            frames.write_text(self.corpus("learn", "frames", *tables, "--min-support", 1, stdin=pairs), encoding="utf-8")
 
     def synthetic(self, name: str) -> dict[str, str]:
         """Return the files with each side of a kind of synthetic text, in subwords."""

@@ -28,9 +28,14 @@ def find_terms(corpus: Path, table: Path, lang: str, texts: list[str]) -> list[s
     return [set(re.findall("⟦(.*?)⟧", line.lower())) for line in marked.split("\n")[:-1]]
 
 
+def read_terms(data: Path) -> list[dict[str, str]]:
+    with (data / "terms.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
 def write_terms(path: Path, terms: list[dict[str, str]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        table = csv.DictWriter(file, ["bo", "en", "category"], extrasaction="ignore")
+        table = csv.DictWriter(file, ["bo", "en"], extrasaction="ignore")
         table.writeheader()
         table.writerows(terms)
 
@@ -43,8 +48,7 @@ def hold_out(corpus: Path, data: Path, out: Path) -> None:
         tibetan, english = (find_terms(corpus, table, lang, [pair[i] for pair in pairs]) for i, lang in enumerate(("bo", "en")))
         return list(zip(tibetan, english, strict=True))
 
-    with (data / "terms.csv").open(encoding="utf-8") as file:
-        medical = [term for term in csv.DictReader(file) if term["category"] in CATEGORIES]
+    medical = [term for term in read_terms(data) if term["category"] in CATEGORIES]
     found = sides(data / "terms.csv")
     uses = Counter(term for tibetan, english in found for term in tibetan | english)
     translated = {(bo, en) for tibetan, english in found for bo in tibetan for en in english}

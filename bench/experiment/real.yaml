@@ -29,11 +29,12 @@ stages:
 write:
   - parquet: {dir: $out/authentic}
 ---
-# Frames are induced from short pairs, which the guided search can afford.
+# Frames are induced from short pairs, in which a term is much of what there is to learn.
 read:
   - parquet: {dir: $out/authentic}
 stages:
-  - length: {columns: bo, unit: syllables, max: 32}
+  - length: {columns: bo, unit: syllables, max: 16}
+  - sample: {rows: 15000}
 write:
   - tsv: {dir: $out/short, columns: [bo, en]}
 ---

@@ -1,8 +1,8 @@
-# Each entry of the term table as a pair.
+# Each medical entry of the term table as a pair.
 vars:
   out:
 workdir: $out/work/dictionary
 read:
-  - csv: {file: ../../../../shared/data/bo/terms.csv, columns: [bo, en]}
+  - csv: {file: $out/medical-terms.csv}
 write:
   - jsonl: {dir: $out/synthetic/dictionary}

@@ -3,6 +3,6 @@ vars:
   out:
 workdir: $out/work/induced
 read:
-  - sspa: {frames: $out/induced.yaml, terms: $out/plain-terms.csv, rows: 8000}
+  - sspa: {frames: $out/induced.yaml, terms: $out/medical-terms.csv, rows: 12000}
 write:
   - jsonl: {dir: $out/synthetic/induced}

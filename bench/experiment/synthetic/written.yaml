@@ -3,6 +3,6 @@ vars:
   out:
 workdir: $out/work/written
 read:
-  - sspa: {frames: ../../../../shared/pipelines/frames.yaml, terms: ../../../../shared/data/bo/terms.csv, rows: 8000}
+  - sspa: {frames: ../../../../shared/pipelines/frames.yaml, terms: ../../../../shared/data/bo/terms.csv, rows: 5000}
 write:
   - jsonl: {dir: $out/synthetic/written}
