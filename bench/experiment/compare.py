@@ -24,11 +24,10 @@ RATE = 0.002
 ARMS: dict[str, dict[str, float]] = {
     "none": {},
     "dictionary": {"dictionary": 0.3},
-    "no-grammar": {"no-grammar": 0.3},
-    "sspa": {"searched": 0.25, "prealign": 0.05},
-    "written": {"written": 0.3},
-    "induced": {"induced": 0.3},
+    "no-grammar": {"written-no-grammar": 0.2, "induced-no-grammar": 0.1},
+    "sspa": {"searched": 0.19, "induced-searched": 0.09, "prealign": 0.02},
     "written+induced": {"written": 0.2, "induced": 0.1},
+    "written": {"written": 0.3},
 }
 
 
