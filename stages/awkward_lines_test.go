@@ -17,7 +17,7 @@ func textStages(t *testing.T) map[string][]string {
 		"prefix":    {"tag=<2en>"},
 		"copy":      {"to=other"},
 		"uncipher":  {"keys=1"},
-		"wordpiece": {"vocab=" + folder.Write("vocab.txt", "[UNK]\nmoss\nfe\n##rn\n")},
+		"wordpiece": {"vocabulary=" + folder.Write("vocab.txt", "[UNK]\nmoss\nfe\n##rn\n")},
 	}
 	for _, stage := range strings.Fields(`entities controls normalize fullwidth whitespace punctuation tokenize lowercase detruecase detokenize
 		jieba gse mecab chars simplify strokes unstrokes cipher unbpe normalize_tibetan wylie tibetan referee`) {

@@ -44,5 +44,5 @@ write:
 			t.Errorf("without: %s changes nothing", ablation)
 		}
 	}
-	_ = folder.Fail(strings.Replace(flow, "[]", "[syntactic, semantic]", 1), "one must be above 0")
+	_ = folder.Fail(strings.Replace(flow, "[]", "[syntactic, semantic]", 1), "there is none to lower")
 }

@@ -9,7 +9,7 @@ import (
 )
 
 type projectOptions struct {
-	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"Columns with a tree of their words, which bpe, or wordpiece with alignment, has since cut."`
+	Columns   pipeline.Columns `yaml:"columns" required:"true" help:"Columns with a tree of their words, which bpe, or wordpiece with word_ids, has since cut."`
 	Separator string           `yaml:"separator" help:"BPE's mark of a piece that the next one continues."`
 	invalidOption
 }

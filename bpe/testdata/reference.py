@@ -27,7 +27,7 @@ def answer(case: dict[str, Any]) -> dict[str, str]:
     get_vocab.get_vocab(map(plain.process_line, lines(case["Train"])), vocabulary)
     result["Vocabulary"] = vocabulary.getvalue()
     vocabulary.seek(0)
-    known = apply_bpe.read_vocabulary(vocabulary, case["Threshold"]) if case["Threshold"] else None
+    known = apply_bpe.read_vocabulary(vocabulary, case["VocabularyThreshold"]) if case["VocabularyThreshold"] else None
     bpe = apply_bpe.BPE(codes, vocab=known, glossaries=case["Glossaries"])
     result["Output"] = "".join(bpe.process_line(line, case["Dropout"]) for line in lines(case["Text"]))
     return result
