@@ -26,6 +26,7 @@ ARMS: dict[str, dict[str, float]] = {
     "dictionary": {"dictionary": 0.3},
     "no-grammar": {"written-no-grammar": 0.2, "induced-no-grammar": 0.1},
     "sspa": {"searched": 0.19, "induced-searched": 0.09, "prealign": 0.02},
+    "sspa-pinned": {"pinned": 0.19, "induced-pinned": 0.09, "prealign": 0.02},
     "written+induced": {"written": 0.2, "induced": 0.1},
     "written": {"written": 0.3},
 }

@@ -1,0 +1,14 @@
+# As searched.yaml, but the search keeps every term that was dealt.
+vars:
+  out:
+workdir: $out/work/pinned
+read:
+  - sspa:
+      frames: ../../../../shared/pipelines/frames.yaml
+      terms: ../../../../shared/data/bo/terms.csv
+      rows: 5000
+      candidates: 1
+      critic: $out/critic.pt
+      reference: $out/reference/train.jsonl
+write:
+  - jsonl: {dir: $out/synthetic/pinned}
