@@ -13,4 +13,3 @@ type Resources struct {
 	MaxElements  int      `yaml:"max_elements" json:"max_elements,omitempty" min:"1" help:"The most elements in an array, if less than the cluster's MaxArraySize. They share the tasks."`
 	Args         []string `yaml:"args" json:"args,omitempty" help:"More arguments for sbatch, one to an item."`
 }
-
