@@ -20,7 +20,7 @@ type Trainer struct {
 	pass     *Pass
 	settings Training
 	random   *rand.Rand
-	adam     *tensor.Adam
+	adam     tensor.Adam
 	dense    []*tensor.Param
 	used     []int32 // the embeddings that have a gradient
 
@@ -31,8 +31,8 @@ type Trainer struct {
 
 // NewTrainer trains n, and with it any parameters that belong to the loss.
 func NewTrainer(n *Network, settings Training, random *rand.Rand, others ...*tensor.Param) *Trainer {
-	t := &Trainer{pass: n.NewPass(), settings: settings, random: random, adam: tensor.NewAdam(0), dense: slices.Clone(others)}
-	t.adam.Beta2, t.adam.WeightDecay = 0.99, settings.WeightDecay
+	t := &Trainer{pass: n.NewPass(), settings: settings, random: random, dense: slices.Clone(others)}
+	t.adam = tensor.Adam{Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-8, WeightDecay: settings.WeightDecay}
 	t.masks, t.levelGrads = make([]tensor.Matrix, len(t.pass.levels)), make([]tensor.Matrix, len(t.pass.levels))
 	for _, s := range n.slots() {
 		s.param = tensor.NewParam(s.value)

@@ -29,7 +29,7 @@ type entry struct {
 // Encode returns the file's bytes, which depend on its contents alone.
 func (f *File) Encode() []byte {
 	// With the widest types first, every tensor is aligned.
-	names := f.Names()
+	names := f.sortedNames()
 	slices.SortStableFunc(names, func(a, b string) int {
 		return cmp.Compare(elementSize(f.tensors[b].dtype), elementSize(f.tensors[a].dtype))
 	})
@@ -116,7 +116,7 @@ func (f *File) checksum() string {
 	for _, key := range slices.Sorted(maps.Keys(f.Metadata)) {
 		description = fmt.Appendf(description, "%d:%s%d:%s", len(key), key, len(f.Metadata[key]), f.Metadata[key])
 	}
-	for _, name := range f.Names() {
+	for _, name := range f.sortedNames() {
 		t := f.tensors[name]
 		description = fmt.Appendf(description, "%d:%s%s%v", len(name), name, t.dtype, t.shape)
 		sum = crc32.Update(sum, crc32.IEEETable, t.data)

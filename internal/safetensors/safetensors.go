@@ -5,6 +5,7 @@ package safetensors
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 )
@@ -24,21 +25,7 @@ type stored struct {
 	data  []byte
 }
 
-// Names lists the tensors in alphabetical order.
-func (f *File) Names() []string {
-	names := make([]string, 0, len(f.tensors))
-	for name := range f.tensors {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
-}
-
-// Shape returns a tensor's dimensions, and whether the tensor is there.
-func (f *File) Shape(name string) ([]int, bool) {
-	t, ok := f.tensors[name]
-	return t.shape, ok
-}
+func (f *File) sortedNames() []string { return slices.Sorted(maps.Keys(f.tensors)) }
 
 // PutFloat32 stores a copy of values, whose number must match shape.
 func (f *File) PutFloat32(name string, values []float32, shape ...int) {

@@ -21,7 +21,6 @@ func NewParam(value Matrix) *Param {
 type Adam struct {
 	Rate, Beta1, Beta2, Epsilon float64
 	WeightDecay                 float64
-	MaxNorm                     float64 // longer gradients are scaled down to this; 0 is no limit
 
 	steps        int
 	coefficients adamCoefficients
@@ -29,27 +28,11 @@ type Adam struct {
 
 // adamCoefficients are the constants of one step. The assembly reads them by name.
 type adamCoefficients struct {
-	meanGain, squareGain, rate, epsilon, keep, gradScale float32
+	meanGain, squareGain, rate, epsilon, keep float32
 }
 
-// NewAdam returns an optimiser with the usual settings.
-func NewAdam(rate float64) *Adam {
-	return &Adam{Rate: rate, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-8}
-}
-
-// Step updates params and zeroes their gradients. It returns the norm that
-// those gradients had together.
-func (a *Adam) Step(params ...*Param) (norm float64) {
-	for _, p := range params {
-		for i := range p.Grad.Rows {
-			norm += float64(Dot(p.Grad.Row(i), p.Grad.Row(i)))
-		}
-	}
-	norm = math.Sqrt(norm)
-	gradScale := 1.0
-	if a.MaxNorm > 0 && norm > a.MaxNorm {
-		gradScale = a.MaxNorm / norm
-	}
+// Step updates params and zeroes their gradients.
+func (a *Adam) Step(params ...*Param) {
 	a.steps++
 	meanBias := 1 - math.Pow(a.Beta1, float64(a.steps))
 	rootBias := math.Sqrt(1 - math.Pow(a.Beta2, float64(a.steps)))
@@ -59,16 +42,14 @@ func (a *Adam) Step(params ...*Param) (norm float64) {
 		rate:       float32(a.Rate * rootBias / meanBias),
 		epsilon:    float32(a.Epsilon * rootBias),
 		keep:       float32(1 - a.Rate*a.WeightDecay),
-		gradScale:  float32(gradScale),
 	}
 	for _, p := range params {
 		a.coefficients.update(p.Value.Data, p.Grad.Data, p.mean.Data, p.square.Data)
 	}
-	return norm
 }
 
 // StepRows extends the last Step to some distinct rows of p: those of an
-// embedding table that the batch used. They do not count towards MaxNorm.
+// embedding table that the batch used.
 func (a *Adam) StepRows(p *Param, rows []int32) {
 	for _, row := range rows {
 		i := int(row)
@@ -84,7 +65,7 @@ func (c *adamCoefficients) update(value, grad, mean, square []float32) {
 		adamVector(value[:n], grad[:n], mean[:n], square[:n], c)
 	}
 	for i := n; i < len(value); i++ {
-		g := grad[i] * c.gradScale
+		g := grad[i]
 		grad[i] = 0
 		mean[i] += c.meanGain * (g - mean[i])
 		square[i] += c.squareGain * (g*g - square[i])

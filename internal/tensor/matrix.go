@@ -45,7 +45,7 @@ func (m *Matrix) Resize(rows, cols int) {
 }
 
 // T returns the transpose without copying. It serves only as an operand of a
-// product or of [Pack], and cannot be sliced.
+// product or of [Packed.Repack], and cannot be sliced.
 func (m Matrix) T() Matrix {
 	m.Rows, m.Cols, m.transposed = m.Cols, m.Rows, !m.transposed
 	return m

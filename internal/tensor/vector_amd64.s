@@ -85,12 +85,11 @@ TEXT ·adamVector(SB), NOSPLIT, $0-104
 	VBROADCASTSS adamCoefficients_rate(BX), Y10
 	VBROADCASTSS adamCoefficients_epsilon(BX), Y11
 	VBROADCASTSS adamCoefficients_keep(BX), Y12
-	VBROADCASTSS adamCoefficients_gradScale(BX), Y13
 	VXORPS       Y14, Y14, Y14
 	XORQ         AX, AX
 
 loop:
-	VMULPS       (SI)(AX*4), Y13, Y0
+	VMOVUPS      (SI)(AX*4), Y0
 	VMOVUPS      Y14, (SI)(AX*4)
 	VMOVUPS      (R8)(AX*4), Y1
 	VSUBPS       Y1, Y0, Y3

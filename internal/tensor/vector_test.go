@@ -75,8 +75,7 @@ func TestAdamFollowsItsDefinition(t *testing.T) {
 		random := rand.New(rand.NewPCG(7, 8))
 		const n = 19
 		dense, table := NewParam(New(1, n)), NewParam(New(3, n))
-		adam := NewAdam(0.1)
-		adam.WeightDecay, adam.MaxNorm = 0.5, 2.5
+		adam := Adam{Rate: 0.1, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-8, WeightDecay: 0.5}
 		var value, mean, square [n]float64
 		for step := 1.0; step <= 20; step++ {
 			grad := randomMatrix(random, 1, n).Data
@@ -85,7 +84,7 @@ func TestAdamFollowsItsDefinition(t *testing.T) {
 			adam.Step(dense)
 			adam.StepRows(table, []int32{1})
 			for i := range n {
-				g := float64(grad[i]) * min(1, 2.5/math.Sqrt(float64(Dot(grad, grad))))
+				g := float64(grad[i])
 				mean[i], square[i] = 0.9*mean[i]+0.1*g, 0.999*square[i]+0.001*g*g
 				value[i] = 0.95*value[i] - 0.1*mean[i]/(1-math.Pow(0.9, step))/(math.Sqrt(square[i]/(1-math.Pow(0.999, step)))+1e-8)
 				if !near(dense.Value.Data[i], value[i], 1e-5) || dense.Grad.Data[i] != 0 {

@@ -1,4 +1,4 @@
-// Package transformer is the built-in critic: a small encoder-decoder Transformer with a hand-written backward pass.
+// Package transformer is the built-in critic: a small encoder-decoder Transformer with its own backward pass.
 //
 // Every block adds out(inner(norm(x))) to the residual stream x, where norm is RMSNorm without a gain and inner is
 // attention, SiLU or a product of neighbouring tokens. Attention sees order through a learnt bias on each distance.

@@ -1,4 +1,4 @@
-// Package tensortest checks hand-written backward passes.
+// Package tensortest checks backward passes against finite differences.
 package tensortest
 
 import (
