@@ -27,8 +27,8 @@ ARMS: dict[str, dict[str, float]] = {
     "no-grammar": {"written-no-grammar": 0.2, "induced-no-grammar": 0.1},
     "sspa": {"searched": 0.19, "induced-searched": 0.09, "prealign": 0.02},
     "sspa-pinned": {"pinned": 0.19, "induced-pinned": 0.09, "prealign": 0.02},
-    "written+induced": {"written": 0.2, "induced": 0.1},
-    "written": {"written": 0.3},
+    "sspa-unguided": {"written": 0.2, "induced": 0.1},
+    "sspa-unguided+prealign": {"written": 0.19, "induced": 0.09, "prealign": 0.02},
 }
 
 
@@ -36,6 +36,7 @@ ARMS: dict[str, dict[str, float]] = {
 class Experiment:
     program: Path
     out: Path
+    seed: int
 
     def corpus(self, *arguments: object, stdin: str = "") -> str:
         command = [str(self.program), *map(str, arguments)]
@@ -91,10 +92,11 @@ class Experiment:
         return {column: str(file) for column, file in files.items()}
 
     def continued_model(self, arm: str) -> Path:
-        folder, shares = self.out / "arms" / arm, ARMS[arm]
+        folder, shares = self.out / f"seed-{self.seed}" / arm, ARMS[arm]
         if not (folder / "model.pt").exists():
             flow = {
                 "workdir": "work",
+                "seed": self.seed,
                 "read": [
                     {"parquet": {"dir": str(self.out / "encoded"), "origin": "real"}},
                     *({"text": {"files": self.synthetic(name), "origin": name}} for name in shares),
@@ -105,11 +107,12 @@ class Experiment:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / "mix.yaml").write_text(json.dumps(flow))
             self.corpus("run", folder / "mix.yaml")
-            self.train(folder / "shards", folder / "model.pt", "--resume", self.general_model(), "--steps", STEPS, "--rate", RATE)
+            schedule = ["--steps", STEPS, "--rate", RATE, "--seed", self.seed]
+            self.train(folder / "shards", folder / "model.pt", "--resume", self.general_model(), *schedule)
         return folder / "model.pt"
 
     def translation(self, arm: str, domain: str, split: str) -> Path:
-        path = self.out / "translations" / f"{domain}-{split}" / arm
+        path = self.out / f"seed-{self.seed}" / f"{domain}-{split}" / arm
         if not path.exists():
             pieces = self.trainer("translate.py", self.continued_model(arm), stdin=self.encode(self.out / domain / f"{split}.jsonl", "bo"))
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -130,9 +133,10 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder for data and models")
     parser.add_argument("split", choices=["valid", "test"])
     parser.add_argument("arms", nargs="+", choices=ARMS, help="each of the others is compared with the first")
+    parser.add_argument("--seed", type=int, default=1, help="decides the rows and batches with which each arm is continued")
     options = parser.parse_args()
 
-    experiment = Experiment(options.corpus.resolve(), options.out.resolve())
+    experiment = Experiment(options.corpus.resolve(), options.out.resolve(), options.seed)
     experiment.out.mkdir(parents=True, exist_ok=True)
     experiment.general_model()
     experiment.induce_frames()
