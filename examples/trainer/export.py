@@ -46,6 +46,8 @@ def main() -> None:
     parser.add_argument("model", type=Path, help="a model from train.py")
     parser.add_argument("output", type=Path, help="the TorchScript file to write")
     args = parser.parse_args()
+    if not hasattr(torch.jit, "save"):
+        sys.exit(f"export.py: torch {torch.__version__} cannot write TorchScript; export with torch 2.15 or earlier")
     model = network.load(args.model)
     manifest = {
         "format": 1,

@@ -22,6 +22,8 @@ def main(argv: list[str]) -> None:
         help="the precision on a GPU (default: float16, or bfloat16 for T5)",
     )
     args = parser.parse_args(argv)
+    if not hasattr(torch.jit, "save"):
+        sys.exit(f"export.py: torch {torch.__version__} cannot write TorchScript; export with torch 2.15 or earlier")
 
     try:
         # Each kind of model needs only its own packages.
