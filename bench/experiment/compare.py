@@ -28,7 +28,6 @@ ARMS: dict[str, dict[str, float]] = {
     "sspa": {"searched": 0.19, "induced-searched": 0.09, "prealign": 0.02},
     "sspa-pinned": {"pinned": 0.19, "induced-pinned": 0.09, "prealign": 0.02},
     "sspa-unguided": {"written": 0.2, "induced": 0.1},
-    "sspa-unguided+prealign": {"written": 0.19, "induced": 0.09, "prealign": 0.02},
 }
 
 
