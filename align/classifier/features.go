@@ -114,9 +114,7 @@ func (x *extractor) summarise(f []float32, side int) (content float32) {
 	n := float32(len(all))
 	root := 1 / float32(math.Sqrt(float64(n)))
 	copy(f, []float32{
-		squash(
-			sum,
-		),
+		squash(sum),
 		sum / n,
 		loose * root,
 		byLevel[fine] * root,
@@ -125,9 +123,7 @@ func (x *extractor) summarise(f []float32, side int) (content float32) {
 		missed * root,
 		known / n,
 		matched / n,
-		squash(
-			chained,
-		),
+		squash(chained),
 		drift / (gained + 2),
 		thirds[0] * root,
 		thirds[2] * root,

@@ -2,7 +2,9 @@ package classifier
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 )
@@ -39,38 +41,77 @@ type aligned struct {
 	links []wordLink
 }
 
-func newLexicon(pairs []aligned) *lexicon {
-	l := &lexicon{taught: taught(len(pairs))}
+// sideText is what learning keeps of one side of a pair.
+type sideText struct {
+	keys  []wordKeys
+	sized []sizedWord
+	edges [2]int
+}
+
+// wordKeys holds a word's coarse key and the fine keys that cover it.
+type wordKeys struct {
+	coarse uint32
+	fine   [2]uint32
+}
+
+// learnLexicon works on the two sides at once, since they share no keys.
+func (t *trainer) learnLexicon(ctx context.Context, pairs []aligned) *lexicon {
+	l := &lexicon{taught: taught(len(pairs)), pairs: make([]learnt, len(pairs))}
 	readers := [2]*reader{newReader(&l.vocabularies[0], true), newReader(&l.vocabularies[1], true)}
-	var s [2]sentence
+	var texts [2][]sideText
+	var group sync.WaitGroup
+	for side := range texts {
+		group.Go(func() { texts[side] = l.readSide(side, readers[side], pairs) })
+	}
+	group.Wait()
+	for side := range texts {
+		group.Go(func() { l.sizes[side] = fitSizes(texts[side], texts[1-side], len(l.usage[side])) })
+	}
+	t.each(ctx, len(pairs), func() func(int) {
+		return func(n int) {
+			p := pairs[n]
+			l.pairs[n] = learnt{[2]uint64{xxh3.Hash(p.texts[0]), xxh3.Hash(p.texts[1])}, keyLinks(texts[0][n].keys, texts[1][n].keys, p)}
+		}
+	})
+	l.setForm(pairs, texts)
+	l.prune()
+	l.setCopied(pairs[:min(len(pairs), 4000)], readers)
+	group.Wait()
+	return l
+}
+
+func (l *lexicon) readSide(side int, r *reader, pairs []aligned) []sideText {
+	texts := make([]sideText, len(pairs))
+	var s sentence
+	for n, p := range pairs {
+		r.read(&s, p.texts[side])
+		l.countWords(side, &s)
+		keys := make([]wordKeys, len(s.words))
+		for i := range keys {
+			keys[i] = wordKeys{s.words[i].keys[coarse], s.fineKeys(i)}
+		}
+		texts[n] = sideText{keys, s.appendSized(make([]sizedWord, 0, len(s.words))), [2]int{s.edge(0), s.edge(len(s.words) - 1)}}
+	}
+	return texts
+}
+
+// setForm learns how the sides' lengths, ends and word orders go together.
+func (l *lexicon) setForm(pairs []aligned, texts [2][]sideText) {
 	var ratios []float32
-	var texts [2][][]sizedWord
-	var sizes [2][]float32
 	var distances [places]float32
-	for _, p := range pairs {
-		for side := range s {
-			readers[side].read(&s[side], p.texts[side])
-			l.countWords(side, &s[side])
-			words := s[side].appendSized(make([]sizedWord, 0, len(s[side].words)))
-			texts[side], sizes[side] = append(texts[side], words), append(sizes[side], sizeOf(words))
-		}
-		l.pairs = append(l.pairs, learnt{[2]uint64{xxh3.Hash(p.texts[0]), xxh3.Hash(p.texts[1])}, keyLinks(&s, p)})
+	for n, p := range pairs {
+		source, target := &texts[0][n], &texts[1][n]
 		for _, k := range p.links {
-			distances[place(position(int(k.source), len(s[0].words))-position(int(k.target), len(s[1].words)))] += k.probability
+			distances[place(position(int(k.source), len(source.keys))-position(int(k.target), len(target.keys)))] += k.probability
 		}
-		l.edges[0][s[0].edge(0)][s[1].edge(0)]++
-		l.edges[1][s[0].edge(len(s[0].words)-1)][s[1].edge(len(s[1].words)-1)]++
+		for end := range l.edges {
+			l.edges[end][source.edges[end]][target.edges[end]]++
+		}
 		ratios = append(ratios, length(p.texts[1])-length(p.texts[0]))
 	}
 	slices.Sort(ratios)
 	l.ratio = ratios[len(ratios)/2]
 	l.setDiagonal(&distances)
-	for side := range l.sizes {
-		l.sizes[side] = fitSizes(texts[side], sizes[1-side], len(l.usage[side]))
-	}
-	l.prune()
-	l.setCopied(pairs[:min(len(pairs), 4000)], readers)
-	return l
 }
 
 func (l *lexicon) countWords(side int, s *sentence) {
@@ -90,13 +131,13 @@ func (l *lexicon) countWords(side int, s *sentence) {
 }
 
 // keyLinks turns a pair's links between words into links between keys.
-func keyLinks(s *[2]sentence, p aligned) []link {
+func keyLinks(sources, targets []wordKeys, p aligned) []link {
 	var links []link
 	for _, k := range p.links {
 		count := float32(int(k.probability*linkUnit+0.5)) / linkUnit
-		links = append(links, link{s[0].words[k.source].keys[coarse], s[1].words[k.target].keys[coarse], count})
-		for _, source := range s[0].fineKeys(int(k.source)) {
-			for _, target := range s[1].fineKeys(int(k.target)) {
+		links = append(links, link{sources[k.source].coarse, targets[k.target].coarse, count})
+		for _, source := range sources[k.source].fine {
+			for _, target := range targets[k.target].fine {
 				if source != 0 && target != 0 {
 					links = append(links, link{source, target, count})
 				}

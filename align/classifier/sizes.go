@@ -39,9 +39,13 @@ func (m *sizeModel) predict(words []sizedWord) (size float32) {
 	return size
 }
 
-// fitSizes learns from texts and the sizes of their translations. Each round moves every factor against the errors
+// fitSizes learns from texts and their translations. Each round moves every factor against the errors
 // of the texts that have it. Errors are clipped, since many pairs may be wrong, and a rare key stays close to 1.
-func fitSizes(texts [][]sizedWord, sizes []float32, keys int) sizeModel {
+func fitSizes(texts, translations []sideText, keys int) sizeModel {
+	sizes := make([]float32, len(texts))
+	for n := range sizes {
+		sizes[n] = sizeOf(translations[n].sized)
+	}
 	m := sizeModel{byKey: make([]float32, keys)}
 	for key := range m.byKey {
 		m.byKey[key] = 1
@@ -55,7 +59,8 @@ func fitSizes(texts [][]sizedWord, sizes []float32, keys int) sizeModel {
 	for round := range rounds {
 		var byShape [shapes]slope
 		clear(byKey)
-		for n, words := range texts {
+		for n := range texts {
+			words := texts[n].sized
 			predicted := m.predict(words)
 			miss := log(sizes[n] / predicted)
 			if round >= 2 {

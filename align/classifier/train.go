@@ -30,14 +30,17 @@ func (e *TooFewError) Error() string {
 func Train(ctx context.Context, sample *Sample, workers int) (*Model, error) {
 	sample.trim()
 	t := trainer{rows: sample.rows, workers: cmp.Or(max(workers, 0), runtime.GOMAXPROCS(0))}
-	pairs := t.choose(budget(sample))
+	pairs := t.choose(ctx, budget(sample))
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if len(pairs) < MinPairs {
 		return nil, &TooFewError{len(pairs)}
 	}
 	if err := t.align(ctx, pairs); err != nil {
 		return nil, err
 	}
-	m := &Model{lexicon: newLexicon(pairs)}
+	m := &Model{lexicon: t.learnLexicon(ctx, pairs)}
 	examples := t.examples(ctx, m.lexicon)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -72,21 +75,24 @@ func (t *trainer) each(ctx context.Context, n int, start func() func(i int)) {
 
 // choose picks the pairs to align. Aligning costs the product of a pair's lengths, so where the budget for the sum of
 // those products is short, it favours short pairs.
-func (t *trainer) choose(budget int) []aligned {
+func (t *trainer) choose(ctx context.Context, budget int) []aligned {
 	type candidate struct {
 		row, cells int
 		rank       float64
 	}
-	var candidates []candidate
-	var spans [2][]align.Span
-	for n, r := range t.rows {
-		for side, text := range r.texts {
-			spans[side] = align.Words(spans[side][:0], text)
+	candidates := make([]candidate, len(t.rows))
+	t.each(ctx, len(t.rows), func() func(int) {
+		var spans [2][]align.Span
+		return func(n int) {
+			for side, text := range t.rows[n].texts {
+				spans[side] = align.Words(spans[side][:0], text)
+			}
+			if cells := len(spans[0]) * len(spans[1]); max(len(spans[0]), len(spans[1])) <= math.MaxUint8 {
+				candidates[n] = candidate{n, cells, float64(n) * math.Pow(float64(cells+100), 0.7)}
+			}
 		}
-		if cells := len(spans[0]) * len(spans[1]); cells > 0 && max(len(spans[0]), len(spans[1])) <= math.MaxUint8 {
-			candidates = append(candidates, candidate{n, cells, float64(n) * math.Pow(float64(cells+100), 0.7)})
-		}
-	}
+	})
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.cells == 0 })
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.row, b.row)) })
 	var pairs []aligned
 	uses := [2]map[uint64]int{{}, {}}
