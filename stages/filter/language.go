@@ -53,7 +53,7 @@ func (o languageOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 		}
 	}
 	load := o.loader()
-	scoring := languageScoring{filterOptions{o.Columns, cmp.Or(o.Score, languageScore)}, o.Score == "", sync.OnceValues(
+	scoring := languageScoring{filterOptions{o.Columns, cmp.Or(o.Score, languageScore)}, o.Score == "", o.Model != "", sync.OnceValues(
 		func() (languages []*identify.Language, err error) {
 			model, err := load()
 			for i := 0; i < len(tags) && err == nil; i++ {
@@ -76,6 +76,8 @@ func (o languageOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 type languageScoring struct {
 	filterOptions
 	trainOnly bool
+	// costly is for a user's model. The built-in one is as quick as other filters, and not worth a copy of the rows.
+	costly    bool
 	languages func() ([]*identify.Language, error)
 }
 
@@ -128,7 +130,7 @@ func describeProfile(job *pipeline.Job, column string, l *identify.Language, pro
 func (s languageScoring) load(saved []byte) (pipeline.Map, error) {
 	var profiles []identify.Profile
 	err := json.Unmarshal(saved, &profiles)
-	return pipeline.Map{Costly: true, Ignores: []string{"min"}, TrainOnly: s.trainOnly, Start: func() (pipeline.Process, error) {
+	return pipeline.Map{Costly: s.costly, Ignores: []string{"min"}, TrainOnly: s.trainOnly, Start: func() (pipeline.Process, error) {
 		languages, err := s.languages()
 		if err != nil {
 			return nil, err

@@ -32,9 +32,10 @@ func TestIdentifyAddsALabelAndItsConfidence(t *testing.T) {
 	}
 }
 
-func TestMovingTheLanguageCutScoresNothingAgain(t *testing.T) {
+func TestMovingTheCutOfAUsersLanguageModelScoresNothingAgain(t *testing.T) {
 	folder := flowtest.New(t, stages.Catalogue(), map[string]string{"in": "Der Hund schläft im Garten.\nThe dog sleeps in the garden.\n"})
-	const flow = "read: [text: {files: {de: in}}]\nstages: [language: {columns: de, min: %v, languages: {de: %s}}]\nwrite: [tsv: {dir: out}]"
+	flow := "read: [text: {files: {de: in}}]\nwrite: [tsv: {dir: out}]\n" +
+		"stages: [language: {columns: de, min: %v, languages: {de: %s}, model: " + toyModel() + "}]"
 	folder.Run(fmt.Sprintf(flow, 0.2, "de"))
 	if got := folder.Read("out/train.tsv"); got != "Der Hund schläft im Garten.\n" {
 		t.Errorf("kept %q", got)
