@@ -3,6 +3,7 @@ package sides
 import (
 	"bytes"
 	"math"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -72,22 +73,31 @@ var foldedASCII = func() (table [utf8.RuneSelf]byte) {
 	return table
 }()
 
-// addASCII is add for the ASCII characters with which a text begins, and returns the rest. Every train row comes this way.
+// addASCII is add for some of the ASCII characters with which a text begins, and returns the rest. Every train row comes this way.
 func (k *Keyer) addASCII(text []byte, limit int) (rest []byte) {
-	folded, last, parted := k.folded, k.last, k.parted
-	for ; len(text) > 0 && text[0] < utf8.RuneSelf && len(folded) < limit; text = text[1:] {
-		c := foldedASCII[text[0]]
-		if c == 0 {
-			parted = true
-			continue
+	// Each character is stored and only then counted, since a branch on its kind would be mispredicted at every word.
+	text, rest = text[:min(len(text), 2*headBytes)], text
+	n := len(k.folded)
+	folded := slices.Grow(k.folded, 2*len(text))[:n+2*len(text)]
+	last, parted, used := k.last, k.parted, 0
+	for _, written := range text {
+		if written >= utf8.RuneSelf || n >= limit {
+			break
 		}
+		c := foldedASCII[written]
 		if isDigit(rune(c)) && parted && isDigit(last) {
-			folded = append(folded, ' ')
+			folded[n] = ' '
+			n++
 		}
-		folded, last, parted = append(folded, c), rune(c), false
+		folded[n], parted = c, c == 0
+		n += int(uint(c)+0xff) >> 8
+		if !parted {
+			last = rune(c)
+		}
+		used++
 	}
-	k.folded, k.last, k.parted = folded, last, parted
-	return text
+	k.folded, k.last, k.parted = folded[:n], last, parted
+	return rest[used:]
 }
 
 func (k *Keyer) add(r rune) {
