@@ -1,4 +1,4 @@
-"""The memory of the whole clean recipe on twenty million pairs. Needs about 45 GB of free disk."""
+"""The memory and the disk of the whole clean recipe on twenty million pairs. Needs about 45 GB of free disk."""
 
 import shutil
 
@@ -20,3 +20,4 @@ def run(bench: Bench) -> None:
     (timing,) = bench.compare(bench.pipeline(work, bench.write("large.yaml", text), source="zh", target="en"), repeats=1)
     print(*(f"  {line}" for line in (bench.scratch / "stderr").read_text(encoding="utf-8").splitlines() if " read = " in line))
     bench.at_most(work, "peak MiB", timing.peak_mib, 2048)
+    bench.at_most(f"{work}: the work folder", "times the gzipped input", bench.work_to_input() / COPIES, 2)

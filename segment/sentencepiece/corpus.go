@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -101,14 +102,16 @@ func (s *segmenter) reservedLength(text []byte) (length int) {
 }
 
 func (s *segmenter) countCharacters(counts *Counts) []int64 {
-	characters := make([]int64, unicode.MaxRune+1)
-	copy(characters, counts.passedOver)
+	characters := slices.Clone(counts.passedOver)
 	for word, count := range counts.all(true) {
 		for word = bytes.TrimSuffix(word, []byte{lineEnd}); len(word) > 0; {
 			size := s.reservedLength(word)
 			if size == 0 {
 				var r rune
 				r, size = utf8.DecodeRune(word)
+				if int(r) >= len(characters) {
+					characters = append(characters, make([]int64, int(r)+1-len(characters))...)
+				}
 				characters[r] += count
 			}
 			word = word[size:]

@@ -12,6 +12,7 @@ type mergeLearner struct {
 	maxLength int32
 	cells     []cell // by place in the text
 	pairs     []pair
+	places    []int32
 	queue     pairQueue
 	// lengths has each symbol's characters. The first symbols are the alphabet.
 	lengths []int32
@@ -31,9 +32,9 @@ type cell struct {
 const none = -1
 
 type pair struct {
-	count        int64
-	places       []int32 // some of which may be out of date
-	length, size int32
+	count int64
+	// The learner's places has its own from start on. Some may be out of date.
+	start, size, length int32
 }
 
 type occurrence struct{ pair, at int32 }
@@ -51,7 +52,7 @@ func learnMerges(ctx context.Context, c *corpus, size int, o LearnOptions) ([]Pi
 			continue
 		}
 		// A model has only pieces, so a second way to make one adds nothing.
-		at := l.pairs[id].places[0]
+		at := l.places[l.pairs[id].start]
 		if text := c.spell(c.text[at : at+l.pairs[id].length]...); !made[string(text)] {
 			made[string(text)], pieces = true, append(pieces, Piece{text, -float32(len(pieces)), Normal})
 			if l.join(id); len(pieces)%256 == 0 {
@@ -69,6 +70,7 @@ func newMergeLearner(c *corpus, maxLength int) *mergeLearner {
 	l := &mergeLearner{corpus: c, maxLength: int32(maxLength), cells: make([]cell, len(c.text)), born: make([]occurrence, 0, len(c.text))}
 	l.lengths = slices.Repeat([]int32{1}, len(c.alphabet))
 	l.before, l.after = slices.Repeat([]int32{none}, len(c.alphabet)), slices.Repeat([]int32{none}, len(c.alphabet))
+	l.pairs, l.places = make([]pair, 0, len(c.text)/3), make([]int32, 0, 3*len(c.text))
 	ids := map[uint64]int32{}
 	for segment := range int32(len(c.counts)) {
 		previous := int32(none)
@@ -88,7 +90,6 @@ func newMergeLearner(c *corpus, maxLength int) *mergeLearner {
 		}
 	}
 	l.enqueueNew()
-	l.born = nil
 	return l
 }
 
@@ -114,16 +115,20 @@ func (l *mergeLearner) remove(at int32, count int64) {
 
 // enqueueNew gives the new pairs their lists of places, and queues them.
 func (l *mergeLearner) enqueueNew() {
-	places := make([]int32, len(l.born))
+	end := int32(len(l.places))
+	l.places = append(l.places, make([]int32, len(l.born))...)
 	for id := l.firstNew; int(id) < len(l.pairs); id++ {
 		p := &l.pairs[id]
-		if p.places, places = places[:0:p.size], places[p.size:]; p.count > 0 {
+		if end += p.size; p.count > 0 {
 			l.queue = append(l.queue, queued{p.count, p.length, id})
 			heap.Fix(&l.queue, len(l.queue)-1)
 		}
+		p.start = end
 	}
-	for _, o := range l.born {
-		l.pairs[o.pair].places = append(l.pairs[o.pair].places, o.at)
+	for _, o := range slices.Backward(l.born) {
+		p := &l.pairs[o.pair]
+		p.start--
+		l.places[p.start] = o.at
 	}
 	l.born, l.firstNew = l.born[:0], int32(len(l.pairs))
 }
@@ -144,7 +149,7 @@ func (l *mergeLearner) pop() (id int32, isBest bool) {
 func (l *mergeLearner) join(id int32) {
 	symbol, length := int32(len(l.lengths)), l.pairs[id].length
 	l.lengths, l.before, l.after = append(l.lengths, length), append(l.before, none), append(l.after, none)
-	for _, at := range l.pairs[id].places {
+	for _, at := range l.places[l.pairs[id].start:][:l.pairs[id].size] {
 		left := &l.cells[at]
 		if left.pair != id {
 			continue
