@@ -1,6 +1,9 @@
 package tensor
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Exp clamps its argument to these bounds, within which the result is a normal float32.
 const (
@@ -21,15 +24,8 @@ func Tanh(dst, src []float32) { apply(hyperbolicTangent, dst, src) }
 // Softmax turns one or more scores into probabilities in place, and returns the
 // logarithm of the sum of their exponentials.
 func Softmax(scores []float32) float32 {
-	highest := scores[0]
-	for _, score := range scores {
-		if score > highest {
-			highest = score
-		}
-	}
-	for i := range scores {
-		scores[i] -= highest
-	}
+	highest := highestOf(scores)
+	Shift(scores, -highest)
 	Exp(scores, scores)
 	var sum float32
 	for _, weight := range scores {
@@ -37,6 +33,29 @@ func Softmax(scores []float32) float32 {
 	}
 	Scale(scores, 1/sum)
 	return highest + float32(math.Log(float64(sum)))
+}
+
+// SoftmaxRows is Softmax on every row of a contiguous matrix. A score of -Inf gets exactly 0.
+func SoftmaxRows(m Matrix) {
+	sameLength(len(m.Data), m.Rows*m.Cols)
+	for i := range m.Rows {
+		Shift(m.Row(i), -highestOf(m.Row(i)))
+	}
+	Exp(m.Data, m.Data)
+	for i := range m.Rows {
+		var sum float32
+		for _, weight := range m.Row(i) {
+			sum += weight
+		}
+		Scale(m.Row(i), 1/sum)
+	}
+}
+
+func highestOf(values []float32) float32 {
+	if vectorPart(len(values)) > 0 {
+		return maxVector(values)
+	}
+	return slices.Max(values)
 }
 
 // An activation is named by a constant, not a func value, so that the buffer in

@@ -25,6 +25,16 @@ func tileVector(t *tile)
 //go:noescape
 func rowVector(t *tile, panelStep int)
 
+// transposeVector fills four columns of a panel, whose depth is a multiple of lanes.
+//
+//go:noescape
+func transposeVector(panel, src []float32, stride, depth int)
+
+// maxVector takes at least lanes values.
+//
+//go:noescape
+func maxVector(values []float32) float32
+
 // The functions below take a positive multiple of lanes values.
 
 //go:noescape
@@ -38,6 +48,9 @@ func tanhVector(dst, src []float32)
 
 //go:noescape
 func addScaledVector(dst, src []float32, scale float32)
+
+//go:noescape
+func shiftVector(values []float32, by float32)
 
 //go:noescape
 func scaleVector(values []float32, scale float32)

@@ -16,6 +16,9 @@ func expVector(_, _ []float32)                             { panic(noAssembly) }
 func sigmoidVector(_, _ []float32)                         { panic(noAssembly) }
 func tanhVector(_, _ []float32)                            { panic(noAssembly) }
 func addScaledVector(_, _ []float32, _ float32)            { panic(noAssembly) }
+func transposeVector(_, _ []float32, _, _ int)             { panic(noAssembly) }
+func shiftVector([]float32, float32)                       { panic(noAssembly) }
+func maxVector([]float32) float32                          { panic(noAssembly) }
 func scaleVector([]float32, float32)                       { panic(noAssembly) }
 func mulElementsVector(_, _, _ []float32)                  { panic(noAssembly) }
 func dotVector(_, _ []float32) float32                     { panic(noAssembly) }

@@ -16,54 +16,6 @@ const (
 	blockRows  = 96
 )
 
-// Packed is the right operand of a product, rearranged into panels of tileCols
-// columns. Pack weights once to multiply by them many times. Goroutines may
-// share one while nobody repacks it.
-type Packed struct {
-	Rows, Cols int
-	panels     []float32
-}
-
-// Repack replaces the contents with b, which may be transposed. It allocates only when it must grow.
-func (p *Packed) Repack(b Matrix) {
-	size := (b.Cols + tileCols - 1) / tileCols * tileCols * b.Rows
-	if cap(p.panels) < size {
-		p.panels = make([]float32, size)
-	}
-	p.Rows, p.Cols, p.panels = b.Rows, b.Cols, p.panels[:size]
-	for left := 0; left < b.Cols && b.Rows > 0; left += tileCols {
-		panel := p.panels[left*b.Rows:][:tileCols*b.Rows]
-		width := min(tileCols, b.Cols-left)
-		if width < tileCols {
-			clear(panel)
-		}
-		if b.transposed {
-			packColumns(panel, b.Data[left*b.Stride:], b.Stride, width)
-			continue
-		}
-		for k := range b.Rows {
-			copy(panel[k*tileCols:], b.Data[k*b.Stride+left:][:width])
-		}
-	}
-}
-
-// packColumns fills a panel from width columns, each contiguous in src.
-func packColumns(panel, src []float32, stride, width int) {
-	depth := len(panel) / tileCols
-	j := 0
-	for ; j+4 <= width; j += 4 {
-		a, b, c, d := src[j*stride:][:depth], src[(j+1)*stride:][:depth], src[(j+2)*stride:][:depth], src[(j+3)*stride:][:depth]
-		for k := range depth {
-			*(*[4]float32)(panel[k*tileCols+j:]) = [4]float32{a[k], b[k], c[k], d[k]}
-		}
-	}
-	for ; j < width; j++ {
-		for k, value := range src[j*stride:][:depth] {
-			panel[k*tileCols+j] = value
-		}
-	}
-}
-
 // Mul sets c = a·b. Either operand may be transposed; neither may overlap c.
 func Mul(c, a, b Matrix) { packAndMultiply(c, a, b, false) }
 
@@ -79,6 +31,11 @@ func MulAddPacked(c, a Matrix, b *Packed) { multiply(c, a, b, true) }
 var packings = sync.Pool{New: func() any { return new(Packed) }}
 
 func packAndMultiply(c, a, b Matrix, accumulate bool) {
+	if !b.transposed && b.Cols%tileCols == 0 && b.Rows*b.Cols > 0 {
+		// Whole panels can be read where they lie, which for one product is quicker than packing them.
+		multiply(c, a, &Packed{b.Rows, b.Cols, b.Data[:(b.Rows-1)*b.Stride+b.Cols], tileCols, b.Stride}, accumulate)
+		return
+	}
 	packed := packings.Get().(*Packed)
 	packed.Repack(b)
 	multiply(c, a, packed, accumulate)
@@ -88,10 +45,10 @@ func packAndMultiply(c, a, b Matrix, accumulate bool) {
 // tile describes up to tileRows rows of a product against one panel. The
 // assembly reads its fields by name.
 type tile struct {
-	a, b, c          []float32
-	rows, depth      int
-	aRow, aCol, cRow int // steps, in values
-	accumulate       bool
+	a, b, c                []float32
+	rows, depth            int
+	aRow, aCol, bRow, cRow int // steps, in values
+	accumulate             bool
 }
 
 func multiply(c, a Matrix, b *Packed, accumulate bool) {
@@ -107,7 +64,7 @@ func multiply(c, a Matrix, b *Packed, accumulate bool) {
 		}
 		return
 	}
-	t := tile{cRow: c.Stride}
+	t := tile{bRow: b.rowStep, cRow: c.Stride}
 	t.aRow, t.aCol = a.steps()
 	// The kernels do not check bounds.
 	_, _ = a.Data[(a.Rows-1)*t.aRow+(a.Cols-1)*t.aCol], c.Data[(c.Rows-1)*c.Stride+c.Cols-1]
@@ -124,18 +81,18 @@ func multiply(c, a Matrix, b *Packed, accumulate bool) {
 func (t *tile) multiplyBlock(c, a []float32, b *Packed, k, rows int) {
 	left := 0
 	for ; hasWideVectors() && left+wideTile*tileCols <= b.Cols; left += wideTile * tileCols {
-		t.b = b.panels[left*b.Rows+k*tileCols:]
+		t.b = b.from(k, left)
 		for i := 0; i < rows; i += tileRows {
 			t.a, t.c, t.rows = a[i*t.aRow:], c[i*t.cRow+left:], min(tileRows, rows-i)
-			wideTileVector(t, b.Rows*tileCols)
+			wideTileVector(t, b.panelStep)
 		}
 	}
 	for ; rows == 1 && vectorised() && left+wideTile*tileCols <= b.Cols; left += wideTile * tileCols {
-		t.a, t.b, t.c = a, b.panels[left*b.Rows+k*tileCols:], c[left:]
-		rowVector(t, b.Rows*tileCols)
+		t.a, t.b, t.c = a, b.from(k, left), c[left:]
+		rowVector(t, b.panelStep)
 	}
 	for ; left < b.Cols; left += tileCols {
-		t.b = b.panels[left*b.Rows+k*tileCols:]
+		t.b = b.from(k, left)
 		for i := 0; i < rows; i += tileRows {
 			t.a, t.c, t.rows = a[i*t.aRow:], c[i*t.cRow+left:], min(tileRows, rows-i)
 			if width := b.Cols - left; width < tileCols {
@@ -172,17 +129,17 @@ func (t *tile) multiply() {
 			clear(c)
 		}
 		for left := 0; left < tileCols; left += 8 {
-			addRowTimesPanel((*[8]float32)(c[left:]), t.a[i*t.aRow:], t.aCol, t.b[left:], t.depth)
+			addRowTimesPanel((*[8]float32)(c[left:]), t.a[i*t.aRow:], t.aCol, t.b[left:], t.bRow, t.depth)
 		}
 	}
 }
 
 // addRowTimesPanel keeps eight sums in registers. The conversions forbid fused
 // multiply-adds, which only some architectures would use.
-func addRowTimesPanel(c *[8]float32, a []float32, step int, panel []float32, depth int) {
+func addRowTimesPanel(c *[8]float32, a []float32, step int, panel []float32, panelRow, depth int) {
 	c0, c1, c2, c3, c4, c5, c6, c7 := c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]
 	for k := range depth {
-		x, b := a[k*step], (*[8]float32)(panel[k*tileCols:])
+		x, b := a[k*step], (*[8]float32)(panel[k*panelRow:])
 		c0 += float32(x * b[0])
 		c1 += float32(x * b[1])
 		c2 += float32(x * b[2])

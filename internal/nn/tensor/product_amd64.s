@@ -34,7 +34,7 @@ loop:                               \
 	VMOVUPS (BX), Y12               \
 	VMOVUPS 32(BX), Y13             \
 	fma                             \
-	ADDQ    $64, BX                 \
+	ADDQ    R13, BX                 \
 	ADDQ    R10, SI                 \
 	ADDQ    R10, R8                 \
 	DECQ    CX                      \
@@ -50,7 +50,9 @@ loop:                               \
 	MOVQ DI, DX             \
 	MOVQ tile_depth(AX), CX \
 	MOVQ tile_aCol(AX), R10 \
+	MOVQ tile_bRow(AX), R13 \
 	SHLQ $2, R10            \
+	SHLQ $2, R13            \
 	EACH6(CLEAR)
 
 // func tileVector(t *tile)
@@ -111,8 +113,8 @@ loop:
 	VFMADD231PS  32(R8), Y14, Y5
 	VFMADD231PS  (R8)(R9*1), Y14, Y6
 	VFMADD231PS  32(R8)(R9*1), Y14, Y7
-	ADDQ         $64, BX
-	ADDQ         $64, R8
+	ADDQ         R13, BX
+	ADDQ         R13, R8
 	ADDQ         R10, SI
 	DECQ         CX
 	JNZ          loop

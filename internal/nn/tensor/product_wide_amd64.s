@@ -36,7 +36,7 @@ loop:                               \
 	VMOVUPS (BX)(R12*2), Z26        \
 	VMOVUPS (BX)(R13*1), Z27        \
 	fma                             \
-	ADDQ    $64, BX                 \
+	ADDQ    R15, BX                 \
 	ADDQ    R10, SI                 \
 	ADDQ    R10, R8                 \
 	DECQ    CX                      \
@@ -56,6 +56,8 @@ TEXT ·wideTileVector(SB), NOSPLIT, $0-16
 	MOVQ tile_aRow(AX), R9
 	MOVQ tile_aCol(AX), R10
 	MOVQ tile_cRow(AX), R11
+	MOVQ tile_bRow(AX), R15
+	SHLQ $2, R15
 	SHLQ $2, R9
 	SHLQ $2, R10
 	SHLQ $2, R11

@@ -37,6 +37,17 @@ func Scale(values []float32, scale float32) {
 	}
 }
 
+// Shift adds a number to every value.
+func Shift(values []float32, by float32) {
+	n := vectorPart(len(values))
+	if n > 0 {
+		shiftVector(values[:n], by)
+	}
+	for i := n; i < len(values); i++ {
+		values[i] += by
+	}
+}
+
 // MulElements sets dst[i] = a[i]·b[i]. dst may be a or b.
 func MulElements(dst, a, b []float32) {
 	sameLength(len(dst), len(a))

@@ -36,6 +36,41 @@ loop:
 	VZEROUPPER
 	RET
 
+// func shiftVector(values []float32, by float32)
+TEXT ·shiftVector(SB), NOSPLIT, $0-28
+	MOVQ         values_base+0(FP), DI
+	MOVQ         values_len+8(FP), CX
+	VBROADCASTSS by+24(FP), Y1
+	XORQ         AX, AX
+
+loop:
+	VADDPS  (DI)(AX*4), Y1, Y0
+	VMOVUPS Y0, (DI)(AX*4)
+	REPEAT
+	VZEROUPPER
+	RET
+
+// func maxVector(values []float32) float32
+TEXT ·maxVector(SB), NOSPLIT, $0-28
+	MOVQ    values_base+0(FP), SI
+	MOVQ    values_len+8(FP), CX
+	VMOVUPS -32(SI)(CX*4), Y0
+	SUBQ    $8, CX
+	XORQ    AX, AX
+
+loop:
+	VMAXPS       (SI)(AX*4), Y0, Y0
+	REPEAT
+	VEXTRACTF128 $1, Y0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VMAXPS       X1, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+24(FP)
+	RET
+
 // func mulElementsVector(dst, a, b []float32)
 TEXT ·mulElementsVector(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI

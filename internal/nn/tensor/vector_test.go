@@ -97,3 +97,25 @@ func TestAdamFollowsItsDefinition(t *testing.T) {
 		}
 	})
 }
+
+func TestSoftmaxRowsHasTheBitsOfSoftmaxAndHidesMinusInfinity(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(7, 8))
+		for cols := 1; cols < 30; cols++ {
+			all, want := New(cols, cols), New(cols, cols)
+			FillUniform(all.Data, 200, random)
+			for i := range cols {
+				copy(want.Row(i), all.Row(i)[:i+1])
+				if Softmax(want.Row(i)[:i+1]); !(slices.Max(want.Row(i)) >= 1/float32(cols)) {
+					t.Fatalf("the probabilities are %v", want.Row(i))
+				}
+				for j := i + 1; j < cols; j++ {
+					all.Row(i)[j] = float32(math.Inf(-1))
+				}
+			}
+			if SoftmaxRows(all); !slices.Equal(all.Data, want.Data) {
+				t.Fatalf("%d columns give %v, want %v", cols, all.Data, want.Data)
+			}
+		}
+	})
+}

@@ -60,16 +60,39 @@ func (p *pass) split(b *block, projected, remembered tensor.Matrix) (q, k, v ten
 
 func (p *pass) scoreScale() float32 { return float32(1 / math.Sqrt(float64(p.Dim/p.Heads))) }
 
-// visible returns the part of query i's row that it may attend to, and zeroes the rest.
-func (b *block) visible(row []float32, i int) []float32 {
-	if b.kind != causalAttention {
-		return row
-	}
-	clear(row[i+1:])
-	return row[:i+1]
+// byDistance parts a query's row into the keys out of reach on either side and those within, the first of which has the bias at.
+func byDistance(row []float32, query int) (left, near, right []float32, at int) {
+	from, to := max(query-reach, 0), min(query+reach+1, len(row))
+	return row[:from], row[from:to], row[to:], from - query + reach
 }
 
-func bucket(query, key int) int { return min(max(key-query, -reach), reach) + reach }
+// addBias also hides the later keys from a causal query.
+func (b *block) addBias(row []float32, query int, bias []float32) {
+	if b.kind == causalAttention {
+		for j := query + 1; j < len(row); j++ {
+			row[j] = float32(math.Inf(-1))
+		}
+		row = row[:query+1]
+	}
+	left, near, right, at := byDistance(row, query)
+	tensor.Shift(left, bias[0])
+	tensor.Add(near, bias[at:at+len(near)])
+	tensor.Shift(right, bias[2*reach])
+}
+
+func addBiasGradient(dBias, dRow []float32, query int) {
+	left, near, right, at := byDistance(dRow, query)
+	dBias[0] = sumFrom(dBias[0], left)
+	tensor.Add(dBias[at:at+len(near)], near)
+	dBias[2*reach] = sumFrom(dBias[2*reach], right)
+}
+
+func sumFrom(sum float32, values []float32) float32 {
+	for _, value := range values {
+		sum += value
+	}
+	return sum
+}
 
 func (p *pass) attend(b *block, a *activations) {
 	queries, keys := p.starts(b)
@@ -83,16 +106,10 @@ func (p *pass) attend(b *block, a *activations) {
 		scores := h.probabilities
 		tensor.Mul(scores, h.queries(q), h.keys(k).T())
 		tensor.Scale(scores.Data, p.scoreScale())
-		for i := range scores.Rows {
-			row := b.visible(scores.Row(i), i)
-			if b.distances != nil {
-				bias := b.distances.value.Row(h.number)
-				for j := range row {
-					row[j] += bias[bucket(i, j)]
-				}
-			}
-			tensor.Softmax(row)
+		for i := 0; i < scores.Rows && b.distances != nil; i++ {
+			b.addBias(scores.Row(i), i, b.distances.value.Row(h.number))
 		}
+		tensor.SoftmaxRows(scores)
 		tensor.Mul(h.queries(a.inner), scores, h.keys(v))
 	})
 }
@@ -111,17 +128,11 @@ func (p *pass) attendBackward(b *block, a *activations, dInner tensor.Matrix) (d
 		tensor.Mul(h.keys(dV), h.probabilities.T(), dOut)
 		tensor.Mul(dScores, dOut, h.keys(v).T())
 		for i := range dScores.Rows {
-			row, probabilities := dScores.Row(i), h.probabilities.Row(i)
-			mean := tensor.Dot(row, probabilities)
-			for j, probability := range probabilities {
-				row[j] = probability * (row[j] - mean)
-			}
-			if learnBias {
-				dBias := p.grads[b.distances.index].Row(h.number)
-				for j, d := range row {
-					dBias[bucket(i, j)] += d
-				}
-			}
+			tensor.Shift(dScores.Row(i), -tensor.Dot(dScores.Row(i), h.probabilities.Row(i)))
+		}
+		tensor.MulElements(dScores.Data, dScores.Data, h.probabilities.Data)
+		for i := 0; i < dScores.Rows && learnBias; i++ {
+			addBiasGradient(p.grads[b.distances.index].Row(h.number), dScores.Row(i), i)
 		}
 		tensor.Scale(dScores.Data, p.scoreScale())
 		tensor.Mul(h.queries(dQ), dScores, h.keys(k))
