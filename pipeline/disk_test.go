@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -58,6 +59,28 @@ func TestTheCacheKeepsOneSmallCopyOfTheRows(t *testing.T) {
 		t.Errorf("after a change of merges, %d rows went through the first stage again", probed.Load())
 	}
 	wantAsIfRunHere(t, folder, record, severalPasses, "merges=10")
+}
+
+func TestARunThatFailsWhileRowsAreCompressedResumes(t *testing.T) {
+	folder, probed := probedFolder(t)
+	folder.Options.Workers = 3
+	var mended atomic.Bool
+	folder.Catalogue[len(folder.Catalogue)-1] = probe(func(_ context.Context, b *pipeline.Batch) error {
+		if !b.Has("de1") {
+			probed.Add(int64(b.Len()))
+		} else if !mended.Load() {
+			return errors.New("not yet")
+		}
+		return nil
+	})
+	flow := strings.Replace(severalPasses, "  - vocab:", "  - probe:\n  - vocab:", 1)
+	_ = folder.Fail(flow, "not yet")
+	mended.Store(true)
+	record := folder.Run(flow)
+	if probed.Load() != 3000 {
+		t.Errorf("%d rows went through the first stage in both runs", probed.Load())
+	}
+	wantAsIfRunHere(t, folder, record, flow)
 }
 
 func TestEvictedRowsAreMadeAgainWhenTheyAreNeeded(t *testing.T) {

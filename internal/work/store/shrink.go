@@ -46,30 +46,33 @@ var compressors = sync.Pool{New: func() any {
 	return encoder
 }}
 
-// Compress replaces a file, unless it is evicted or compressed already, by what recode makes of it. [Entry.Open] gives that from then on.
-func (e *Entry) Compress(ctx context.Context, name string, recode func(w io.Writer, r io.Reader) error) error {
+// Compress writes what recode makes of a file beside it, unless it is evicted or compressed already.
+// Once replace is called, the plain file is gone and [Entry.Open] gives that. Until then the entry can be read as before.
+func (e *Entry) Compress(ctx context.Context, name string, recode func(w io.Writer, r io.Reader) error) (replace func() error, err error) {
 	path := e.Path(name)
 	if !exists(path) {
-		return nil
+		return func() error { return nil }, nil
 	}
 	plain, err := e.Open(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	file, err := os.Create(path + compressedEnding)
 	if err != nil {
-		return errors.Join(err, plain.Close())
+		return nil, errors.Join(err, plain.Close())
 	}
 	sink, encoder := &hashedFile{ctx: ctx, file: file}, compressors.Get().(*zstd.Encoder)
 	defer compressors.Put(encoder)
 	encoder.Reset(sink)
-	if err = errors.Join(recode(encoder, plain), encoder.Close(), file.Close(), plain.Close()); err == nil {
-		err = e.amend(func(m *manifest) { m.Compressed[name] = sink.hasher.File() })
+	if err = errors.Join(recode(encoder, plain), encoder.Close(), file.Close(), plain.Close()); err != nil {
+		return nil, errors.Join(err, os.Remove(path+compressedEnding))
 	}
-	if err != nil {
-		return errors.Join(err, os.Remove(path+compressedEnding))
-	}
-	return os.Remove(path)
+	return func() error {
+		if err := e.amend(func(m *manifest) { m.Compressed[name] = sink.hasher.File() }); err != nil {
+			return errors.Join(err, os.Remove(path+compressedEnding))
+		}
+		return os.Remove(path)
+	}, nil
 }
 
 // amend replaces the manifest in one rename.

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/corpus/corpus/internal/work/store"
 	"github.com/corpus/corpus/pipeline/internal/batch"
@@ -23,6 +20,7 @@ type diskUse struct {
 	// mapped says that stages have worked on the train rows since any were last kept, and hasKept that any were.
 	mapped, hasKept bool
 	steps           int
+	ahead           compressor
 }
 
 // doneTask is a task of this flow, with what it takes to do it again.
@@ -39,6 +37,8 @@ type cachedFile struct {
 	entry *store.Entry
 	name  string
 }
+
+func (f cachedFile) path() string { return f.entry.Path(f.name) }
 
 func chunkFiles(rows batch.Dataset) (files []cachedFile) {
 	for _, chunk := range rows {
@@ -116,32 +116,6 @@ func (r *FlowRun) evictSpent(inHand batch.Dataset) error {
 	return nil
 }
 
-// shrinkCache ends a flow. It only saves room, so its failure is no more than a warning.
-func (r *FlowRun) shrinkCache(ctx context.Context) {
-	var group errgroup.Group
-	group.SetLimit(r.Workers)
-	err := r.evictSpent(nil)
-	for _, done := range r.disk.tasks {
-		group.Go(func() error { return r.compress(ctx, done.Entry) })
-	}
-	if err = cmp.Or(group.Wait(), err); err != nil && ctx.Err() == nil {
-		r.Warn("the cache could not be made smaller: " + err.Error())
-	}
-}
-
-func (r *FlowRun) compress(ctx context.Context, entry *store.Entry) (err error) {
-	for name, file := range entry.Files {
-		switch {
-		case err != nil || file.Size < r.Sizes.Chunk/1024:
-		case isRows(name):
-			err = entry.Compress(ctx, name, func(w io.Writer, r io.Reader) error { return batch.Recode(w, r, file.Size) })
-		case name == tallyFile || name == samplesFile || name == batch.RejectsFile:
-			err = entry.Compress(ctx, name, func(w io.Writer, r io.Reader) error { return store.Copy(ctx, w, r) })
-		}
-	}
-	return err
-}
-
 // restoreInputs does again the earlier tasks whose evicted files a step needs.
 func (r *FlowRun) restoreInputs(ctx context.Context, s Step) error {
 	present, wanted := map[cachedFile]bool{}, map[*doneTask]bool{}
@@ -180,6 +154,7 @@ func (r *FlowRun) restoreInputs(ctx context.Context, s Step) error {
 
 // redo does some tasks of one step again. Their counts are in the flow's totals already.
 func (r *FlowRun) redo(ctx context.Context, tasks []*doneTask) error {
+	r.disk.ahead.stop()
 	s := tasks[0].step
 	for _, done := range tasks {
 		if err := r.Workdir.Cache.Remove(done.Key); err != nil {

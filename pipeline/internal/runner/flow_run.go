@@ -58,8 +58,10 @@ func (r *FlowRun) RunFlow(ctx context.Context) error {
 	if done, err := r.reuseFlow(ctx, key); done || err != nil {
 		return err
 	}
+	defer r.disk.ahead.stop()
 	pieces, err := r.Produce(ctx)
 	if touched := r.Flow.TouchedFile(); touched != "" {
+		r.disk.ahead.stop()
 		// What was made of the new content must not stay under the keys of the old.
 		err = fmt.Errorf("%s changed while it was being read; run again", touched)
 		for _, key := range r.fresh {

@@ -37,6 +37,9 @@ func (r *FlowRun) learn(ctx context.Context, op *flows.Operation, learn contract
 		if err != nil {
 			return contract.Map{}, err
 		}
+		if cutsSubwords(owner) {
+			r.disk.keep(r.data)
+		}
 		if entry, err = r.fit(ctx, op, pass, counts, tallies); err != nil {
 			return contract.Map{}, err
 		}
@@ -44,9 +47,6 @@ func (r *FlowRun) learn(ctx context.Context, op *flows.Operation, learn contract
 		if pass, err = nextPass(learn, passes, entry.Path(contract.ModelFile)); err != nil {
 			return contract.Map{}, owner.Blame(err)
 		}
-	}
-	if cutsSubwords(owner) {
-		r.disk.keep(r.data)
 	}
 	op.Model, owner.Model = entry.Files[contract.ModelFile].Digest, entry
 	r.models = append(r.models, fittedModel{r.Flow.ModelName(op), entry})

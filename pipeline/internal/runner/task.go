@@ -140,6 +140,7 @@ func (r *FlowRun) execute(ctx context.Context, s Step) (outcomes []Outcome, err 
 		if err := r.restoreInputs(ctx, s); err != nil {
 			return make([]Outcome, len(s.Tasks)), err
 		}
+		r.compressAhead(ctx)
 		outcomes, err = r.ExecuteHere(ctx, s)
 		r.disk.note(s, outcomes)
 	} else if outcomes, err = r.Executor.Execute(ctx, r, s); outcomes == nil {
