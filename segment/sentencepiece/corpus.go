@@ -33,6 +33,9 @@ const (
 	beforeSeveral
 )
 
+// longestSegment, in bytes, bounds the lattice that a worker holds, which for a run of one letter takes 256 bytes a character.
+const longestSegment = 4 * longestLine
+
 func newCorpus(counts *Counts, reserved map[int]Piece, o LearnOptions) (*corpus, error) {
 	s := segmenter{options: o, places: make([]int32, unicode.MaxRune+1)}
 	var keys []trie.Key
@@ -145,7 +148,8 @@ func (s *segmenter) addWord(word []byte, count int64) {
 			continue
 		}
 		own, digit := s.scripts[s.places[r]-1], s.options.SplitDigits && isDigit(r)
-		if r == ' ' || digit || afterDigit || s.options.SplitScripts && own != script && own != nil && script != nil {
+		changes := s.options.SplitScripts && own != script && own != nil && script != nil
+		if r == ' ' || digit || afterDigit || changes || at-start >= longestSegment {
 			s.add(word[start:at], count, -r)
 			start, script = at, nil
 		}
