@@ -76,23 +76,23 @@ func (o graftOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 	g := &grafting{o, table, graft.New(table), setup.Random().Of(0)}
 	return pipeline.Learn{
 		Counts:   fmt.Sprintf("%q %d", o.columns(), o.Sample),
-		NewTally: func() pipeline.Tally { return newPairSample(o.columns(), o.Sample) },
+		NewTally: func() pipeline.Tally { return o.newTally(o.columns()) },
 		Fit:      g.fit,
 		Load:     g.load,
 	}, nil
 }
 
 func (g *grafting) fit(ctx context.Context, job *pipeline.Job, tallies iter.Seq2[io.Reader, error], model io.Writer) error {
-	sample := newPairSample(g.columns(), g.Sample)
-	if err := sample.merge(tallies); err != nil || g.Share == 0 {
+	pairs, rows, err := g.sampled(g.columns(), tallies)
+	if err != nil || g.Share == 0 {
 		return err
 	}
-	options := graft.PlanOptions{PerTerm: g.rowsPerTerm(job, sample.rows), Together: g.Together, AnyNoun: g.Hosts == "any", Seed: g.seed}
-	plan, err := g.plan(ctx, job, sample.pairs(), options)
+	options := graft.PlanOptions{PerTerm: g.rowsPerTerm(job, rows), Together: g.Together, AnyNoun: g.Hosts == "any", Seed: g.seed}
+	plan, err := g.plan(ctx, job, pairs, options)
 	if err != nil {
 		return err
 	}
-	g.report(job, plan, options.PerTerm, sample.rows)
+	g.report(job, plan, options.PerTerm, rows)
 	return binary.Write(model, binary.LittleEndian, plan.Grafts)
 }
 

@@ -79,7 +79,7 @@ func (o hintOptions) build(setup *pipeline.Setup) (pipeline.Stage, error) {
 	return pipeline.Learn{
 		Counts:   fmt.Sprintf("%q %d", o.columns(), o.Sample),
 		Ignores:  []string{"share", "per_row", "terms"},
-		NewTally: func() pipeline.Tally { return newPairSample(o.columns(), o.Sample) },
+		NewTally: func() pipeline.Tally { return o.newTally(o.columns()) },
 		Fit:      h.fit,
 		Load:     h.load,
 	}, nil
@@ -95,11 +95,11 @@ func (o hintOptions) forOtherFiles(own pipeline.Inputs) common.TermTableOptions 
 
 // fit writes the counts of the words, and then the aligner.
 func (h *hinting) fit(ctx context.Context, job *pipeline.Job, tallies iter.Seq2[io.Reader, error], model io.Writer) error {
-	sample := newPairSample(h.columns(), h.Sample)
-	if err := sample.merge(tallies); err != nil {
+	pairs, _, err := h.sampled(h.columns(), tallies)
+	if err != nil {
 		return err
 	}
-	pairs, counts := sample.pairs(), make(hint.Counts, hint.CountsSize)
+	counts := make(hint.Counts, hint.CountsSize)
 	for _, pair := range pairs {
 		counts.Add(pair.Texts[0])
 		counts.Add(pair.Texts[1])

@@ -1,16 +1,11 @@
 package adapt
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"io"
 	"iter"
 	"os"
-	"slices"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/corpus/corpus/align"
 	"github.com/corpus/corpus/internal/synth/graft"
@@ -83,95 +78,18 @@ func (o alignerOptions) aligner(ctx context.Context, job *pipeline.Job, pairs []
 	return align.Train(ctx, graft.ForAligner(pairs), align.Options{Sample: int(o.Sample), Workers: job.Workers(), Progress: job.Progress})
 }
 
-// A pairSample keeps an even sample of distinct pairs, each with the id of the first row that has it.
-type pairSample struct {
-	columns [2]string
-	sample  *align.Sample
-	ids     map[uint64]int64
-	kept    int   // at the last pruning of ids
-	rows    int64 // all that were read
+func (o alignerOptions) newTally(columns [2]string) *common.PairTally {
+	return common.NewPairTally(columns[0], columns[1], int(o.Sample))
 }
 
-func newPairSample(columns [2]string, size pipeline.Size) *pairSample {
-	return &pairSample{columns: columns, sample: align.NewSample(int(size)), ids: map[uint64]int64{}}
-}
-
-func hashOf(pair align.Pair) uint64 { return xxh3.HashSeed(pair.Target, xxh3.Hash(pair.Source)) }
-
-func (s *pairSample) Add(batch *pipeline.Batch) error {
-	source, target := batch.Column(s.columns[0]), batch.Column(s.columns[1])
-	for row, id := range batch.IDs() {
-		s.add(id, align.Pair{Source: source.Cell(row), Target: target.Cell(row)})
+// sampled returns the pairs that the shards' tallies come to, and the number of rows that they stand for.
+func (o alignerOptions) sampled(columns [2]string, tallies iter.Seq2[io.Reader, error]) (pairs []graft.Pair, rows int64, _ error) {
+	tally := o.newTally(columns)
+	if err := tally.Merge(tallies); err != nil {
+		return nil, 0, err
 	}
-	s.rows += int64(batch.Len())
-	return nil
-}
-
-func (s *pairSample) add(id int64, pair align.Pair) {
-	hash := hashOf(pair)
-	if _, seen := s.ids[hash]; seen || len(pair.Source) == 0 || len(pair.Target) == 0 {
-		return
+	for id, pair := range tally.All() {
+		pairs = append(pairs, graft.Pair{ID: id, Texts: [2][]byte{pair.Source, pair.Target}})
 	}
-	s.ids[hash] = id
-	s.sample.Add(pair)
-	if len(s.ids) > 2*s.kept+1<<16 {
-		ids := map[uint64]int64{}
-		for kept := range s.sample.All() {
-			ids[hashOf(kept)] = s.ids[hashOf(kept)]
-		}
-		s.ids, s.kept = ids, len(ids)
-	}
-}
-
-func (s *pairSample) pairs() (pairs []graft.Pair) {
-	for pair := range s.sample.All() {
-		pairs = append(pairs, graft.Pair{ID: s.ids[hashOf(pair)], Texts: [2][]byte{pair.Source, pair.Target}})
-	}
-	return pairs
-}
-
-// Save writes the numbers of rows and of pairs, and then each pair's id, its two lengths and its texts.
-func (s *pairSample) Save(w io.Writer) error {
-	out, pairs := bufio.NewWriter(w), s.pairs()
-	_ = binary.Write(out, binary.LittleEndian, []int64{s.rows, int64(len(pairs))}) // Flush reports any error.
-	for _, pair := range pairs {
-		_ = binary.Write(out, binary.LittleEndian, []int64{pair.ID, int64(len(pair.Texts[0])), int64(len(pair.Texts[1]))})
-		_, _ = out.Write(pair.Texts[0])
-		_, _ = out.Write(pair.Texts[1])
-	}
-	return out.Flush()
-}
-
-// merge adds what the samples of the shards saved.
-func (s *pairSample) merge(tallies iter.Seq2[io.Reader, error]) error {
-	for tally, err := range tallies {
-		if err == nil {
-			err = s.read(tally)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *pairSample) read(tally io.Reader) error {
-	counts, head := make([]int64, 2), make([]int64, 3)
-	if err := binary.Read(tally, binary.LittleEndian, counts); err != nil {
-		return err
-	}
-	s.rows += counts[0]
-	var text []byte
-	for range counts[1] {
-		if err := binary.Read(tally, binary.LittleEndian, head); err != nil {
-			return err
-		}
-		text = slices.Grow(text[:0], int(head[1]+head[2]))[:head[1]+head[2]]
-		if _, err := io.ReadFull(tally, text); err != nil {
-			return err
-		}
-		s.add(head[0], align.Pair{Source: text[:head[1]], Target: text[head[1]:]})
-	}
-	_, err := io.Copy(io.Discard, tally) // The store checks a file at its end.
-	return err
+	return pairs, tally.Rows, nil
 }

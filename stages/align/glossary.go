@@ -31,6 +31,7 @@ func glossaryStage() pipeline.Spec {
 		Summary: "Learns a term table from the pairs: nouns, phrases and names with their translations, best first. " +
 			"Each has its inflected forms, its counts and a confidence. The rows pass unchanged.",
 		Example: "{columns: [de, en], save: out/glossary.csv}",
+		Version: 1,
 	}, glossaryOptions{
 		Columns: pipeline.Columns{"source", "target"}, Sample: glossary.DefaultSample,
 		MinCount: defaults.MinCount, MinConfidence: defaults.MinConfidence, MaxWords: defaults.MaxWords,

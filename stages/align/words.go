@@ -32,6 +32,7 @@ func alignStage() pipeline.Spec {
 		Summary: "Links the words of each pair, with a model that it learns from the corpus. " +
 			"Links are in Pharaoh form: `0-0 1-2` joins the first words, and the second source word to the third target word.",
 		Example: "{columns: [de, en], into: links, save: out/de-en.align}",
+		Version: 1,
 	}, alignOptions{
 		Columns: pipeline.Columns{"source", "target"}, Into: "links", Method: align.Joint, Tokens: "auto", Sample: align.DefaultSample,
 	}, buildAlign)

@@ -34,7 +34,7 @@ func prealignStage() pipeline.Spec {
 		Summary: "Adds a copy of each pair in which swapping terms, on both sides, brings the source closer to a domain reference. " +
 			"The copy has the origin prealign, its swaps, and the alignment loss as align_before and align_after. What it says is made up.",
 		Example: "{terms: terms.csv, reference: domain.jsonl, critic: critic.safetensors}",
-		Version: 1,
+		Version: 2,
 	}, prealignOptions{pairColumns: tibetanToEnglish(),
 		MaxSwaps: defaults.MaxSwaps, Steps: defaults.Steps, Scales: defaults.Scales,
 	}, prealignOptions.build)
