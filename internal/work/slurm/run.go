@@ -174,8 +174,8 @@ func (r Run) DryRun(ctx context.Context, w io.Writer) error {
 	fmt.Fprintf(w, "# Its merge. Each merge submits the next pass and merge in this form, sized by the results so far.\n%s",
 		r.merge(1, step).after("ARRAY_ID"))
 	if step.Slurm.GPUs != "" {
-		step.Name, step.GPU = "critic", true
-		fmt.Fprintf(w, "\n# The form of a pass whose critic is on cuda.\n%s", r.array(2, step, elements))
+		step.Name, step.GPU = "model", true
+		fmt.Fprintf(w, "\n# The form of a pass whose model runs on a GPU.\n%s", r.array(2, step, elements))
 	}
 	return nil
 }

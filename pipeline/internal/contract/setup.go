@@ -126,12 +126,14 @@ func (s *Setup) DependsOn(fact string) { s.component.Facts = append(s.component.
 // Saves declares outputs that follow from the component's options and files alone, and that write makes with [Job.Create].
 func (s *Setup) Saves(write func(ctx context.Context, job *Job) error) { s.component.Save = write }
 
-// UsesGPU declares that a reader or a [Map] needs a GPU. It reports whether the flow's slurm block asks for one,
-// in which case this machine need not have it.
+// UsesGPU has a cluster's jobs ask for a GPU for this reader, or for this stage's Costly [Map]. It returns [Setup.GPUGranted].
 func (s *Setup) UsesGPU() (granted bool) {
 	s.component.UsesGPU = true
-	return s.component.GpusGranted
+	return s.GPUGranted()
 }
+
+// GPUGranted reports whether the flow's slurm block has gpus, in which case this machine need not have one.
+func (s *Setup) GPUGranted() bool { return s.component.GpusGranted }
 
 // Folder returns the absolute path of the pipeline file's folder, or of the current one outside a pipeline.
 // Options of the path types are resolved already; this is for a component that starts a program.

@@ -67,7 +67,7 @@ func Pin(setup *pipeline.Setup, option string, task model.Task, options model.Op
 		return options, setup.Errorf("device", "%v", err)
 	}
 	// This machine need not have the GPU that a cluster will lend.
-	lent := options.Device != "cpu" && setup.UsesGPU()
+	lent := options.Device != "cpu" && setup.GPUGranted()
 	if lent {
 		options.Device = cmp.Or(options.Device, "cuda")
 	}
@@ -85,6 +85,9 @@ func Pin(setup *pipeline.Setup, option string, task model.Task, options model.Op
 			"On a cluster, ask for one with gpus in the slurm block", options.Device)
 	}
 	options.Device, options.Revision = cmp.Or(options.Device, identity.Device), cmp.Or(identity.Revision, options.Revision)
+	if OnCUDA(options) {
+		setup.UsesGPU()
+	}
 	setup.DependsOn("model " + identity.Digest)
 	if identity.Libraries != "" {
 		setup.DependsOn(identity.Libraries + " on " + options.Device)
