@@ -225,10 +225,16 @@ func (r *Reader) read(file lines.File, sink records.Sink) error {
 		sink.Column(name, corpus.Text)
 	}
 	propColumns := records.Names(r.options.Props)
-	stated, names := direction{}, r.columns(r.complete(direction{}))
+	namesOf := map[direction][2]string{}
 	return r.scan(file, sink.MaxCell(), func(u *unit) error {
-		if u.direction != stated {
-			stated, names = u.direction, r.columns(r.complete(u.direction))
+		names, known := namesOf[u.direction]
+		if !known {
+			// Each can bring a column, which costs space in every row.
+			if len(namesOf) == langcolumn.MaxTags {
+				return fmt.Errorf("%s:%d: the file has more than the limit of %d pairs of languages", file.Path, u.line, langcolumn.MaxTags)
+			}
+			names = r.columns(r.complete(u.direction))
+			namesOf[u.direction] = names
 		}
 		if names == [2]string{} {
 			return sink.Reject(u.line, otherLanguage, nil)

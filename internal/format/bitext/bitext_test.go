@@ -183,7 +183,10 @@ func TestLanguages(t *testing.T) {
 }
 
 func TestRefusalsNameTheCause(t *testing.T) {
-	whole := version1(transUnit("", "a", "", "b"))
+	whole, babel := version1(transUnit("", "a", "", "b")), "<xliff>"
+	for n := range 1001 {
+		babel += fmt.Sprintf(`<file source-language="en" target-language="de-x-%d">%s</file>`+"\n", n, transUnit("", "a", "", "b"))
+	}
 	for _, c := range []struct {
 		reader        func(Options) *Reader
 		content, want string
@@ -195,6 +198,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{XLIFF, `<!DOCTYPE xliff [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]>` + whole, "declares an entity"},
 		{XLIFF, `<!DOCTYPE xliff [<!ENTITY a SYSTEM "other.txt">]>` + whole, "declares an entity"},
 		{XLIFF, strings.ReplaceAll(whole, `"de"`, `"fr"`), "has no units in en and de, only from en-US to fr"},
+		{XLIFF, babel + "</xliff>", "file:1001: the file has more than the limit of 1000 pairs of languages"},
 		{PO, oneEntry + "msgid \"a\nmsgstr \"\"", "file:4: a string has no closing quote"},
 		{PO, `msgid "a "b" c"`, "outside the quotes"},
 		{PO, oneEntry + `msgid "a"`, "line 4 has no msgstr"},

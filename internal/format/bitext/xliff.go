@@ -165,7 +165,7 @@ func (r *xliffReader) startInUnit(name string, attributes []byte, self element) 
 		}
 		return ignored
 	case "note":
-		r.text = &r.note
+		r.text, u.hasNewNote = &r.note, true
 		r.text.Break()
 		return inNote
 	case "source":

@@ -15,6 +15,7 @@ type xliffUnit struct {
 	// hasSegments is for XLIFF 2, in which each segment has its own source and target.
 	hasSegments         bool
 	locked              bool
+	hasNewNote          bool
 	approved, qualifier string
 	// confirmations are Trados's states, by segment.
 	confirmations map[string]string
@@ -60,8 +61,10 @@ func (p *passage) part(m mark) []byte {
 
 // deliver gives a unit for each segment, if the source and the target mark the same ones, and otherwise one for the whole.
 func (r *xliffReader) deliver() error {
+	if r.current.hasNewNote { // The segments of a unit share its notes.
+		r.current.note, r.current.hasNewNote = string(r.note.whole()), false
+	}
 	u := r.current
-	u.note = string(r.note.whole())
 	for _, p := range []*passage{&r.source, &r.segmented, &r.target} {
 		u.tooLarge = u.tooLarge || len(p.Bytes()) > r.limit || len(p.marks) > most
 		if p.HasUnknownEntity {

@@ -3,6 +3,7 @@ package document
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -51,7 +52,9 @@ func readMarkup(file lines.File, textOf func([]byte) ([]byte, error)) ([]byte, e
 		return nil, err
 	}
 	text, err := textOf(source)
-	if err != nil {
+	if fault, ok := errors.AsType[lineError](err); ok {
+		return nil, fmt.Errorf("%s:%d: %w", file.Path, fault.line, fault.error)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
 	return text, nil

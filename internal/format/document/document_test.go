@@ -57,6 +57,23 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestLargeDocumentsOfOrdinaryPartsAreWithinTheLimits(t *testing.T) {
+	var fonts strings.Builder
+	for i := range 6000 {
+		fmt.Fprintf(&fonts, `<p><font color="#%06x">moss</p>`, i)
+	}
+	for _, c := range []struct{ name, content string }{
+		{"paragraphs.md", strings.Repeat("*moss*\n\n", 6000)},
+		{"list.md", strings.Repeat("- [moss](a)\n", 6000)},
+		{"table.md", "a|b\n-|-\n" + strings.Repeat("| *moss* | |\n", 6000)},
+		{"unclosed.html", fonts.String()},
+	} {
+		if text, err := read(t, c.name, c.content, ""); err != nil || strings.Count(text, "moss") != 6000 {
+			t.Errorf("%s: %.40q, %v", c.name, text, err)
+		}
+	}
+}
+
 func TestRefusalsNameTheCause(t *testing.T) {
 	const bomb = `<?xml version="1.0"?><!DOCTYPE a [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><a>&b;</a>`
 	for _, c := range []struct{ name, content, want string }{
@@ -65,7 +82,14 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"a.md", strings.Repeat("[a](", 50_000), "limit of 1000 links"},
 		{"a.xhtml", bomb, "declares an entity"},
 		{"a.html", strings.Repeat("<div>", 100_000), "exceeds"},
-		{"a.md", "a\n" + strings.Repeat("> - ", 100_000) + "b", "line 2 nests"},
+		{"a.md", "a\n" + strings.Repeat("> - ", 100_000) + "b", "a.md:2: quotations or lists"},
+		{"a.md", strings.Repeat("[^a]: ", 200) + "b", "a.md:1: quotations or lists"},
+		{"a.md", "---\na: b\n---\n" + strings.Repeat("*a_\n", 6000), "a.md:5004: the paragraph has more than the limit of 10000 marks"},
+		{"a.md", strings.Repeat("\\``\n", 200), "a.md:101: the paragraph has more than the limit of 100 runs"},
+		{"a.md", "a\n\n" + strings.Repeat("[a]: b\n", 10_001), "a.md:3: the paragraph defines more"},
+		{"a.md", strings.Repeat("[^a]: b\n", 10_001), "a.md:10001: the file has more than the limit of 10000 footnotes"},
+		{"a.md", strings.Repeat("a|", 1001) + "\n" + strings.Repeat("-|", 1001) + strings.Repeat("\na", 200), "a.md:103: the rows"},
+		{"a.md", "a|b\n-|-\n" + strings.Repeat("`\\|`|b\n", 10_001), "a.md:10003: the code"},
 		{"a.docx", "text", "not a ZIP"},
 		{"a.docx", "\xD0\xCF\x11\xE0", "old .doc"},
 		{"a.docx", testkit.ZIP(t, "xl/workbook.xml", "<a/>"), "no Word document"},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -37,7 +38,7 @@ func htmlText(source []byte) ([]byte, error) {
 	if entityDeclaration.Match(source[:min(len(source), 4096)]) {
 		return nil, errors.New("the file declares an entity, and none is expanded; write its text in place")
 	}
-	root, err := html.Parse(bytes.NewReader(emptyRawElement.ReplaceAll(source, nil)))
+	root, err := html.Parse(bytes.NewReader(withFewAttributes(emptyRawElement.ReplaceAll(source, nil))))
 	if err != nil {
 		return nil, err
 	}
@@ -94,17 +95,20 @@ func (p *page) addWords(text []byte) {
 
 // isUnread also knows hidden elements, and the marks of footnotes and pages, which would stick to the word before them.
 func isUnread(element *html.Node) bool {
-	for _, attribute := range element.Attr {
-		switch key, value := attribute.Key, attribute.Val; {
-		case key == "hidden",
-			key == "style" && strings.Contains(strings.ReplaceAll(value, " ", ""), "display:none"),
-			key == "role" && (value == "doc-noteref" || value == "doc-backlink" || value == "doc-pagebreak"),
-			key == "href" && strings.Contains(value, "#") && isMark(element),
-			key == "epub:type" && (value == "noteref" || value == "pagebreak"):
-			return true
-		}
-	}
-	return unreadElements[element.Data]
+	return unreadElements[element.Data] || slices.ContainsFunc(element.Attr, hides) ||
+		slices.ContainsFunc(element.Attr, pointsIntoPage) && isMark(element)
+}
+
+func hides(attribute html.Attribute) bool {
+	key, value := attribute.Key, attribute.Val
+	return key == "hidden" ||
+		key == "style" && strings.Contains(strings.ReplaceAll(value, " ", ""), "display:none") ||
+		key == "role" && (value == "doc-noteref" || value == "doc-backlink" || value == "doc-pagebreak") ||
+		key == "epub:type" && (value == "noteref" || value == "pagebreak")
+}
+
+func pointsIntoPage(attribute html.Attribute) bool {
+	return attribute.Key == "href" && strings.Contains(attribute.Val, "#")
 }
 
 // isMark reports whether a link to a place in a page is a footnote's mark, the way back from one, or a heading's anchor.

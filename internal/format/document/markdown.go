@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 
 	"github.com/yuin/goldmark"
@@ -12,24 +11,32 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-var (
-	frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t]*\n[\w"#-][^\n]*:.*?\n(?:---|\.\.\.)|\+\+\+[ \t]*\n.*?\n\+\+\+)[ \t]*(?:\n|\z)`)
-	deepNesting = regexp.MustCompile(`\A(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){100}[^\n]*[^-*\s]`)
-)
+var frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t]*\n[\w"#-][^\n]*:.*?\n(?:---|\.\.\.)|\+\+\+[ \t]*\n.*?\n\+\+\+)[ \t]*(?:\n|\z)`)
 
 // markdownText goes by way of HTML, which Markdown may hold. It leaves out front matter and fenced code.
 func markdownText(source []byte) ([]byte, error) {
 	if err := checkLines(source); err != nil {
 		return nil, err
 	}
-	source = source[len(frontMatter.Find(source)):]
+	front := frontMatter.Find(source)
+	source = source[len(front):]
+	limits := guard{source: source, firstLine: 1 + bytes.Count(front, []byte("\n"))}
 	markdown := goldmark.New(
 		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote),
+		goldmark.WithParserOptions(limits.options()...),
 		goldmark.WithRendererOptions(html.WithUnsafe()))
 	root := markdown.Parser().Parse(text.NewReader(source))
+	if limits.err != nil {
+		return nil, limits.err
+	}
 	_ = ast.Walk(root, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
-		if node.Kind() == ast.KindFencedCodeBlock {
+		switch node := node.(type) {
+		case *ast.FencedCodeBlock:
 			node.Lines().Clear()
+		case *ast.Link:
+			node.Destination, node.Title = shortAddress(node.Destination), nil
+		case *ast.Image:
+			node.Destination, node.Title = nil, nil
 		}
 		return ast.WalkContinue, nil
 	})
@@ -40,17 +47,11 @@ func markdownText(source []byte) ([]byte, error) {
 	return htmlText(page.Bytes())
 }
 
-// checkLines refuses the lines that would take the parser a time that grows with the square of their length.
-func checkLines(source []byte) error {
-	const mostLinks = 1000
-	number := 0
-	for line := range bytes.Lines(source) {
-		switch number++; {
-		case len(line) > 100 && deepNesting.Match(line):
-			return fmt.Errorf("line %d nests quotations or lists more than 100 levels deep", number)
-		case bytes.Count(line, []byte("](")) > mostLinks:
-			return fmt.Errorf("line %d has more than the limit of %d links", number, mostLinks)
-		}
+// shortAddress keeps only whether a link points into a page. A long address can be defined once and then used throughout.
+func shortAddress(address []byte) []byte {
+	const longest = 2048
+	if at := bytes.IndexByte(address[:min(len(address), longest)], '#'); at >= 0 {
+		return address[at : at+1]
 	}
 	return nil
 }

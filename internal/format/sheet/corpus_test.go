@@ -75,6 +75,8 @@ func TestAWorkbookIsRefusedWithTheCause(t *testing.T) {
 		{testkit.ZIP(t, part, "<a>\n<row></a>"), "sheet1.xml:2: <row> is closed by </a>"},
 		{testkit.ZIP(t, part, `<!DOCTYPE a [<!ENTITY b "c">]><a/>`), "declares an entity"},
 		{testkit.ZIP(t, "word/document.xml", "<a/>"), "not a readable .xlsx"},
+		{testkit.ZIP(t, part, "<t>"+strings.Repeat("_x000D_", 40_000)+"</t>"), "sheet1.xml:1: a cell has more than the limit"},
+		{testkit.ZIP(t, "xl/workbook.xml", "<a>"+strings.Repeat("<sheet/>\n", 10_001)+"</a>"), "workbook.xml:10001: the workbook has more"},
 		{oldWorkbook, "old .xls"},
 		{"de,en\n", "not a ZIP"},
 	} {

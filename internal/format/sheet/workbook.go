@@ -17,6 +17,8 @@ import (
 const (
 	maxUnzipped = 4 * maxBytes
 	maxCells    = 10_000_000
+	maxSheets   = 10_000
+	maxEscapes  = 32_767 // as many as the characters in a cell of Excel's
 )
 
 // openWorkbook checks the XML first, since excelize takes a fault in a sheet for the end of its rows.
@@ -36,7 +38,7 @@ func openWorkbook(data []byte, path string, within *archive.Member) (*excelize.F
 	}
 	for _, part := range parts {
 		if strings.HasPrefix(part.Name, "xl/") && strings.HasSuffix(part.Name, ".xml") {
-			scanner := xmlscan.Scanner{Handler: ignoreAll{}}
+			scanner := xmlscan.Scanner{Handler: &partLimits{}}
 			if err := scanner.Read(lines.File{Path: part.Path, Member: part}, "part of a workbook"); err != nil {
 				return nil, err
 			}
@@ -52,11 +54,26 @@ func openWorkbook(data []byte, path string, within *archive.Member) (*excelize.F
 	return book, nil
 }
 
-type ignoreAll struct{}
+// partLimits counts the things with whose square excelize's time grows.
+type partLimits struct{ sheets, escapes int }
 
-func (ignoreAll) Start(_, _ []byte) error { return nil }
-func (ignoreAll) End() error              { return nil }
-func (ignoreAll) Text([]byte, bool)       {}
+func (l *partLimits) Start(name, _ []byte) error {
+	if l.escapes = 0; string(name) == "sheet" {
+		if l.sheets++; l.sheets > maxSheets {
+			return xmlscan.Fault(fmt.Errorf("the workbook has more than the limit of %d sheets", maxSheets))
+		}
+	}
+	return nil
+}
+
+func (l *partLimits) Text(piece []byte, _ bool) { l.escapes += bytes.Count(piece, []byte("_x")) }
+
+func (l *partLimits) End() error {
+	if l.escapes > maxEscapes {
+		return xmlscan.Fault(fmt.Errorf("a cell has more than the limit of %d escapes such as _x000D_", maxEscapes))
+	}
+	return nil
+}
 
 func readWorkbook(data []byte) ([]Sheet, error) {
 	book, err := openWorkbook(data, "the workbook", nil)

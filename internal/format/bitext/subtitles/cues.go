@@ -28,15 +28,19 @@ type Cue struct {
 	Text       string
 }
 
+// styles are the tags of both formats, and the styles that SRT has from SubStation Alpha.
+const styles = `</?(?:[ibuscv]|font|span|lang|ruby)(?:[.\s][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}|\{/?[ibu]\}`
+
 const timestamp = `(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,3}))?`
 
 var (
 	timing = regexp.MustCompile(`^` + timestamp + `\s*-->\s*` + timestamp + `(?:\s|$)`)
-	// markup is the tags of both formats, the reading above a character, and the styles that SRT has from SubStation Alpha.
-	markup = regexp.MustCompile(`(?is)<rt\b[^<>]*>.*?(?:</rt>|</ruby>)|</?(?:[ibuscv]|font|span|lang|ruby)(?:[.\s][^<>]*)?>|<[\d:.]+>|` +
-		`\{\\[^{}]*\}|\{/?[ibu]\}`)
-	lineBreak = regexp.MustCompile(`(?i:<br\s*/?>)|\\N`)
-	reference = regexp.MustCompile(`&#?\w+;`)
+	style  = regexp.MustCompile(`(?i)` + styles)
+	// styleOrReading also takes the reading above a character.
+	styleOrReading  = regexp.MustCompile(`(?is)<rt\b[^<>]*>.*?(?:</rt>|</ruby>)|` + styles)
+	upToLastReading = regexp.MustCompile(`(?is)\A.*(?:</rt>|</ruby>)`)
+	lineBreak       = regexp.MustCompile(`(?i:<br\s*/?>)|\\N`)
+	reference       = regexp.MustCompile(`&#?\w+;`)
 )
 
 // Read returns the cues of a file in either format, in the order of their times.
@@ -89,7 +93,10 @@ func parseTime(fields []string) (total time.Duration) {
 }
 
 func plainText(cueLines []string) string {
-	text := markup.ReplaceAllString(lineBreak.ReplaceAllString(strings.Join(cueLines, "\n"), "\n"), "")
+	text := lineBreak.ReplaceAllString(strings.Join(cueLines, "\n"), "\n")
+	// Past the last reading's end, each <rt> would search the rest of the cue in vain.
+	closed := upToLastReading.FindString(text)
+	text = styleOrReading.ReplaceAllString(closed, "") + style.ReplaceAllString(text[len(closed):], "")
 	text = strings.NewReplacer("&lrm;", "", "&rlm;", "").Replace(text)
 	return join(strings.Split(reference.ReplaceAllStringFunc(text, html.UnescapeString), "\n"))
 }

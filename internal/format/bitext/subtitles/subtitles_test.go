@@ -24,6 +24,7 @@ func TestCues(t *testing.T) {
 			"<v.loud Ann>A<00:09.500><c> b</c> &lt;i&gt;\n\n" +
 			"NOTE no text\n\n00:01.000 --> 00:02.000\n<ruby>苔<rt>こけ</rt></ruby>\n\n00:03.000 --> 00:04.000\n\nNOTE none\n": //
 		"[{13 1s 2s 苔} {16 3s 4s } {7 9s 10s A b <i>}]",
+		"00:01.000 --> 00:02.000\n<ruby>a<RT>b</RUBY><i>c<rt>d</i>": "[{1 1s 2s ac<rt>d}]",
 		"WEBVTT\n": "[]",
 	} {
 		if cues, err := read(t, content); fmt.Sprint(cues) != want || err != nil {
