@@ -81,7 +81,7 @@ type hinter struct {
 func (h *hinter) instruction(source, target []byte, isTrain bool) string {
 	hints := h.glossary.Find(source)
 	if isTrain {
-		hints = slices.DeleteFunc(hints, func(found hint.Hint) bool { return !h.uses(string(target), found.Translation) })
+		hints = hint.Keep(hints, func(translation string) bool { return h.uses(string(target), translation) })
 	}
 	return hint.Instruction(source, hints)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -99,11 +100,14 @@ func (g *Glossary) Join(texts [2][]byte, others []Hint) []Hint {
 	if len(g.Find(texts[0])) == 0 {
 		return others
 	}
-	translated := g.inTarget().Find(nil, texts[1])
-	g.hints = slices.DeleteFunc(g.hints, func(h Hint) bool {
-		return !slices.ContainsFunc(translated, func(m terminology.Match) bool {
-			return slices.ContainsFunc(m.Terms, func(term *terminology.Term) bool { return g.translations[term.ID].Text == h.Translation })
-		}) && !g.hasInflected(texts[1], h.Translation)
+	translated := map[string]bool{}
+	for _, match := range g.inTarget().Find(nil, texts[1]) {
+		for _, term := range match.Terms {
+			translated[g.translations[term.ID].Text] = true
+		}
+	}
+	g.hints = Keep(g.hints, func(translation string) bool {
+		return translated[translation] || g.hasInflected(texts[1], translation)
 	})
 	for _, other := range others {
 		if !slices.ContainsFunc(g.hints, func(h Hint) bool { return h.Start < other.End && h.End > other.Start }) {
@@ -112,6 +116,17 @@ func (g *Glossary) Join(texts [2][]byte, others []Hint) []Hint {
 	}
 	slices.SortFunc(g.hints, func(a, b Hint) int { return a.Start - b.Start })
 	return g.hints
+}
+
+// Keep drops the hints whose translation is not wanted. It asks once for each translation, since a long text repeats its terms.
+func Keep(hints []Hint, wanted func(translation string) bool) []Hint {
+	answers := map[string]bool{}
+	return slices.DeleteFunc(hints, func(h Hint) bool {
+		if _, known := answers[h.Translation]; !known {
+			answers[h.Translation] = wanted(h.Translation)
+		}
+		return !answers[h.Translation]
+	})
 }
 
 // hasInflected finds a translation in another case or number, in a language whose endings the matcher does not know.
@@ -144,7 +159,9 @@ func (g *Glossary) shortLength(term []byte) int {
 
 // isWord wants a term of one part to be a whole word, and a longer one to begin or end where a word does.
 func isWord(words []phrases.Word, span align.Span, parts int) bool {
-	return slices.ContainsFunc(words, func(w phrases.Word) bool {
+	first := sort.Search(len(words), func(i int) bool { return words[i].End >= span.Start })
+	end := sort.Search(len(words), func(i int) bool { return words[i].Start > span.End })
+	return slices.ContainsFunc(words[first:end], func(w phrases.Word) bool {
 		return w.Span == span && w.Class >= phrases.Content || parts > 1 && (w.Start == span.Start || w.End == span.End)
 	})
 }
@@ -153,22 +170,31 @@ func isWord(words []phrases.Word, span align.Span, parts int) bool {
 func (g *Glossary) addInflected(text []byte) {
 	const longestEnding = 6 // bytes for each word; anything longer is a compound
 	words := align.Words(nil, text)
+	// ahead holds the hints that the words have not passed, with the nearest last.
+	ahead := slices.Clone(g.hints)
+	slices.Reverse(ahead)
+	g.hints = g.hints[:0]
 	for i, word := range words {
+		for len(ahead) > 0 && ahead[len(ahead)-1].End <= word.Start {
+			g.hints, ahead = append(g.hints, ahead[len(ahead)-1]), ahead[:len(ahead)-1]
+		}
 		for _, term := range g.byStem[stemOf(text[word.Start:word.End])] {
 			if i+term.words > len(words) {
 				continue
 			}
 			span := align.Span{Start: word.Start, End: words[i+term.words-1].End}
 			found := text[span.Start:span.End]
-			within := func(h Hint) bool { return h.Start >= span.Start && h.End <= span.End && h.Span != span }
-			blocked := slices.ContainsFunc(g.hints, func(h Hint) bool { return h.Start < span.End && h.End > span.Start && !within(h) })
+			beyond := sort.Search(len(ahead), func(k int) bool { return ahead[k].Start < span.End })
+			stays := func(h Hint) bool { return h.Start < span.Start || h.End > span.End || h.Span == span }
+			blocked := slices.ContainsFunc(ahead[beyond:], stays)
 			if blocked || len(found) > len(term.text)+longestEnding*term.words || strings.EqualFold(string(found), term.text) ||
 				!g.endings.IsPhrase(string(found), term.text) ||
 				grammar.IsName(g.source, text, grammar.Site{Start: span.Start, End: span.End, Spelling: term.text}) {
 				continue
 			}
-			g.hints = append(slices.DeleteFunc(g.hints, within), Hint{span, g.translations[term.id].Text})
+			ahead = append(ahead[:beyond], Hint{span, g.translations[term.id].Text})
 		}
 	}
-	slices.SortFunc(g.hints, func(a, b Hint) int { return a.Start - b.Start })
+	slices.Reverse(ahead)
+	g.hints = append(g.hints, ahead...)
 }
