@@ -83,20 +83,21 @@ func basis(sample rows, complete bool) string {
 
 // textColumns tells running text from labels and numbers. Columns that are named after a language outrank the rest.
 func textColumns(sample rows) []string {
-	var named, others []string
-	seen := map[string]bool{}
-	sample = spread(sample, 200)
-	for _, r := range sample {
+	var columns, named, others []string
+	texts := map[string][]string{}
+	for _, r := range spread(sample, 200) {
 		for _, c := range r.cells {
-			if seen[c.column] {
-				continue
+			if texts[c.column] == nil {
+				columns = append(columns, c.column)
 			}
-			seen[c.column] = true
-			if namedLanguage(c.column) != "" {
-				named = append(named, c.column)
-			} else if isRunningText(sample.texts(c.column)) {
-				others = append(others, c.column)
-			}
+			texts[c.column] = append(texts[c.column], c.text)
+		}
+	}
+	for _, column := range columns {
+		if namedLanguage(column) != "" {
+			named = append(named, column)
+		} else if isRunningText(texts[column]) {
+			others = append(others, column)
 		}
 	}
 	if len(named) < 2 {
