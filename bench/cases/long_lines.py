@@ -1,4 +1,4 @@
-"""Each stage's cost for a byte of very long lines, against ordinary lines. Also `replace` with a long list of words."""
+"""Each stage's, writer's and metric's cost for a byte of very long lines, against ordinary lines. Also `replace` with a long list of words."""
 
 import itertools
 import random
@@ -8,14 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import ROOT, Bench
+from harness import ROOT, Bench, Command
 
 # At a quarter of the limit on a line, a cost that grows with the square of the length already takes seconds.
 LINE_BYTES = 1 << 18
 
 # Each is repeated to fill a line. Most open something that never closes, or give a rule many places to begin.
 RUNS = ["a", "的", "一", "ア", "ཀ", "ཀ་", "\u0f72", "\u0301", "Ã©", ".", "!?", '"', "' ", "(", "-", " ", "\u3000", "。", "1", "1,", "1 "]
-RUNS += ["a ", "a.", "A. ", "one ", "fever ", "<a ", "<a>", "&a", "&amp;", "amp;", "a@", "a@@ ", "{"]
+RUNS += ["a ", "a.", "A. ", "one ", "fever ", "<a ", "<a>", "&a", "&amp;", "amp;", "a@", "a@@ ", "{", "ཚད་པ་", "发烧", "Fieber Rechnungen "]
 
 BOTH = "columns: [zh, en]"
 TERMS = f"terms: {ROOT / 'examples/tm-te/terms.csv'}"
@@ -23,6 +23,7 @@ WITH_DEFAULTS = """
     entities mojibake controls normalize fullwidth whitespace normalize_tibetan length ratio long_word script language identify
     identical garbled markup boilerplate numbers repetition dedup punctuation tokenize truecase lowercase detruecase detokenize
     jieba mecab chars tibetan simplify strokes wylie unbpe vocab align
+    empty sort classifier concatenate align_sentences
 """
 STAGES = [
     *(f"{name}: {{{BOTH}}}" for name in WITH_DEFAULTS.split()),
@@ -41,7 +42,25 @@ STAGES = [
     f"replace: {{{BOTH}, pattern: '(\\d+) km', with: '${{1}}km'}}",
     f"check_terms: {{columns: [en, zh], languages: [en, bo], {TERMS}}}",
     f"terms: {{columns: en, {TERMS}}}",
+    "shuffle: {}",
+    "split: {valid: 0.1, test: 0.1}",
+    "directions: {pairs: zh-en, both: true}",
+    "dual: {source: zh, target: en}",
+    f"glossary: {{{BOTH}, save: $out/glossary.csv}}",
+    "graft: {source: zh, target: en, terms: terms.csv}",
+    *(f"hint: {{source: zh, target: en, source_lang: {code}, terms: terms.csv, share: 1}}" for code in ("zh", "bo", "de")),
+    "prompt: {source: zh, target: en, terms: terms.csv}",
 ]
+GLOSSARY = "zh,bo,de,en\n发烧,ཚད་པ,Fieber,fever\n的,ཀ,Rechnung,invoice\n"
+WRITERS = [
+    *(f"{name}: {{dir: $out/rows}}" for name in ("text", "tsv", "csv", "tmx", "parquet", "arrow")),
+    *(f"{name}: {{dir: $out/rows, source: zh, target: en, keep_tokens: true}}" for name in ("marian", "eole", "opennmt")),
+    "fairseq: {dir: $out/rows, pairs: zh-en, keep_tokens: true}",
+    f"huggingface: {{dir: $out/rows, {BOTH}}}",
+    "nllb: {dir: $out/rows, source: zh, target: en}",
+    "chat: {dir: $out/rows, source: en, target: zh, terms: terms.csv}",
+]
+METRICS = ["bleu", "chrf++", "ter", "meteor"]
 
 
 def filled(text: str, size: int) -> str:
@@ -65,14 +84,22 @@ def write_pairs(bench: Bench, name: str, pairs: list[tuple[str, ...]]) -> Path:
     return bench.scratch / name
 
 
-def flow(stage: str) -> str:
+def flow(stage: str, writer: str = "jsonl: {dir: $out/rows}") -> str:
     return f"""
 vars: {{out: , input: }}
 workdir: $out/work
 read: [text: {{files: {{zh: "${{input}}.zh", en: "${{input}}.en"}}}}]
 stages: [{stage}]
-write: [jsonl: {{dir: $out/rows}}]
+write: [{writer}]
 """
+
+
+def pipelines(bench: Bench) -> Iterator[tuple[str, Path]]:
+    """Yields a short name and a pipeline file for each stage and writer. Each file lasts until the next."""
+    bench.write("terms.csv", GLOSSARY)
+    for component, text in [*((stage, flow(stage)) for stage in STAGES), *((writer, flow("", writer)) for writer in WRITERS)]:
+        name = re.sub(r"columns: (\[.*?]|\w+)|\b(terms|dir|save|source|target): [^,}]*|[{}:,]", "", component)
+        yield " ".join(name.split())[:30].strip(), bench.write("stage.yaml", text)
 
 
 def run(bench: Bench) -> None:
@@ -81,13 +108,18 @@ def run(bench: Bench) -> None:
     sizes = itertools.accumulate(len((a + b).encode()) for a, b in itertools.cycle(zip(zh, en, strict=True)))
     rows = next(n for n, size in enumerate(sizes) if size >= 2 * LINE_BYTES * len(long))
     ordinary: list[tuple[str, ...]] = list(itertools.islice(itertools.cycle(zip(zh, en, strict=True)), rows))
+    long += zip(zh[5000:6000], en[5000:6000], strict=True)  # Some stages refuse a corpus with nothing to learn from.
     inputs = {"ordinary": write_pairs(bench, "ordinary", ordinary), "long": write_pairs(bench, "long", long)}
-    for stage in STAGES:
-        pipeline = bench.write("stage.yaml", flow(stage))
-        name = re.sub(r"columns: (\[.*?]|\w+)|terms: /[^}]*|[{}:,]", "", stage)[:30].strip()
-        commands = [bench.pipeline(f"{name}, {kind}", pipeline, input=path) for kind, path in inputs.items()]
+
+    def compare(name: str, commands: list[Command]) -> None:
         usual, longest = bench.compare(*commands, repeats=1)
         bench.at_most(f"`{name}` on long lines", "times the CPU for a byte", longest.cpu_seconds / usual.cpu_seconds, 10)
+
+    for name, pipeline in pipelines(bench):
+        compare(name, [bench.pipeline(f"{name}, {kind}", pipeline, input=path) for kind, path in inputs.items()])
+    for metric in METRICS:
+        score = [str(bench.corpus), "score", f"--metric={metric}"]
+        compare(metric, [Command(f"{metric}, {kind}", [*score, f"--ref={path}.en", f"--hyp={path}.zh"]) for kind, path in inputs.items()])
 
     words = [word for word, _ in Counter(word for line in en for word in line.split() if word.isalpha()).most_common(5100)][100:]
     commands = []
