@@ -7,6 +7,8 @@ import (
 
 	"github.com/corpus/corpus/internal/flowtest"
 	"github.com/corpus/corpus/stages"
+
+	"github.com/corpus/corpus/internal/testkit"
 )
 
 func TestCatAndStats(t *testing.T) {
@@ -51,5 +53,13 @@ train  2     f       float  0      0      0       0         0           -2   -0.
 		if status != c.status || status == 0 && stdout.String() != c.want || status != 0 && !strings.Contains(stderr.String(), c.want) {
 			t.Errorf("%s: status %d\n%s%s", c.call, status, &stdout, &stderr)
 		}
+	}
+}
+
+func TestColumnsNameTheCellsOfATableWithNoHeader(t *testing.T) {
+	t.Chdir(t.TempDir())
+	testkit.Write(t, ".", "pairs.tsv", "Das Moos wächst.\tThe moss grows.\n")
+	if got := succeed(t, "", "cat", "pairs.tsv", "--columns", "de,en").stdout; got != `{"de":"Das Moos wächst.","en":"The moss grows."}`+"\n" {
+		t.Errorf("got %s", got)
 	}
 }

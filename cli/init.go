@@ -30,7 +30,7 @@ func describeRecipes() string {
 	for _, name := range recipes() {
 		content, _ := fs.ReadFile(examples.Files(), name+"/pipeline.yaml")
 		summary, _, _ := strings.Cut(string(content), "\n")
-		text += fmt.Sprintf("\n  %-16s %s", name, strings.TrimPrefix(summary, "# "))
+		text += fmt.Sprintf("\n  %-19s %s", name, strings.TrimPrefix(summary, "# "))
 	}
 	return text
 }

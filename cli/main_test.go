@@ -145,3 +145,12 @@ func TestTheCleaningRecipe(t *testing.T) {
 		t.Errorf("got %q", clean)
 	}
 }
+
+func TestARunThatLeavesNoTrainRowsSaysSo(t *testing.T) {
+	t.Chdir(t.TempDir())
+	testkit.Write(t, ".", "in", "moss\nfern\n")
+	testkit.Write(t, ".", "p.yaml", "{read: [text: {files: {en: in}}], stages: [split: {valid: 1, test: 1}], write: [text: {dir: out}]}")
+	if got := succeed(t, "", "run", "p.yaml").stderr; !strings.Contains(got, "warning: no train rows") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -72,6 +72,8 @@ func printTotals(w io.Writer, flow pipeline.FlowRecord, workdir string) {
 	}
 	if flow.Written == 0 {
 		fmt.Fprintln(w, "warning: no rows were written, so the outputs are empty")
+	} else if rows, had := flow.Splits[pipeline.Train]; had && rows == 0 {
+		fmt.Fprintln(w, "warning: no train rows are left; all were held out or rejected")
 	}
 	files := map[string]int{}
 	for _, output := range flow.Outputs {

@@ -10,8 +10,11 @@ import (
 	"slices"
 
 	"github.com/corpus/corpus"
+	"github.com/corpus/corpus/internal/format/delimited"
 	"github.com/corpus/corpus/internal/format/formats"
+	"github.com/corpus/corpus/internal/format/lines"
 	"github.com/corpus/corpus/internal/format/shards"
+	"github.com/corpus/corpus/internal/format/sheet"
 	"github.com/corpus/corpus/internal/format/yamlfile"
 	"github.com/corpus/corpus/internal/row/records"
 	"github.com/corpus/corpus/internal/row/splits"
@@ -72,6 +75,20 @@ func Find(paths []string) ([]shards.File, error) {
 	return all, nil
 }
 
+// open takes the chosen columns for the names of a table's cells, if it has no header.
+func (s Selection) open(path string, types []corpus.Field) (records.Source, error) {
+	source, err := formats.Open(path, types, s.Columns...)
+	switch {
+	case !errors.Is(err, delimited.ErrUnnamed):
+		return source, err
+	case len(s.Columns) == 0:
+		return source, records.AsMismatch(fmt.Errorf("%s has no header; name all its columns in order, as in --columns de,en", path))
+	case formats.Of(path) == "xlsx":
+		return sheet.Open(lines.File{Path: path}, sheet.Options{Columns: s.Columns})
+	}
+	return delimited.Open(lines.File{Path: path}, delimited.Options{CSV: formats.Of(path) == "csv", Columns: s.Columns})
+}
+
 // fields returns the chosen columns that the beginnings of the files show.
 func (s Selection) fields() (fields []corpus.Field, _ error) {
 	var types []corpus.Field
@@ -80,7 +97,7 @@ func (s Selection) fields() (fields []corpus.Field, _ error) {
 	}
 	complete := true
 	for _, file := range s.Files {
-		source, err := formats.Open(file.Path, types, s.Columns...)
+		source, err := s.open(file.Path, types)
 		if err != nil {
 			return nil, err
 		}
@@ -114,7 +131,7 @@ func (s Selection) walk(ctx context.Context, fields []corpus.Field, visit func(r
 		walker.Column(field.Name, field.Type)
 	}
 	for _, file := range s.Files {
-		source, err := formats.Open(file.Path, fields, s.Columns...)
+		source, err := s.open(file.Path, fields)
 		if err == nil {
 			err = walker.Walk(ctx, file, source)
 		}

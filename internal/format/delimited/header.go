@@ -13,6 +13,9 @@ import (
 	"github.com/corpus/corpus/internal/row/records"
 )
 
+// ErrUnnamed ends the error for a table whose columns neither a header nor the options name.
+var ErrUnnamed = errors.New("name the columns with `columns:`, or set `header: true`")
+
 // layout names the cells. Its errors begin with a line number.
 func (s *sample) layout() (*layout, error) {
 	header := s.findHeader()
@@ -187,7 +190,7 @@ func (s *sample) checkHeader(at int) error {
 	case hint != "":
 		return fmt.Errorf("the header cannot be cut into names%s", hint)
 	case s.options.Header == nil && len(s.options.Columns) == 0 && !s.showsHeader(at):
-		return fmt.Errorf("%.60q looks like data and not a header; name the columns with `columns:`, or set `header: true`", row.raw)
+		return fmt.Errorf("%.60q looks like data and not a header; %w", row.raw, ErrUnnamed)
 	}
 	return nil
 }

@@ -80,6 +80,8 @@ type Source struct {
 
 type mismatch struct{ error }
 
+func (m mismatch) Unwrap() error { return m.error }
+
 // AsMismatch marks an error as saying that a file is sound, but not laid out as the options or the reader's name say.
 func AsMismatch(err error) error { return mismatch{err} }
 
