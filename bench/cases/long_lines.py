@@ -98,7 +98,7 @@ def pipelines(bench: Bench) -> Iterator[tuple[str, Path]]:
     """Yields a short name and a pipeline file for each stage and writer. Each file lasts until the next."""
     bench.write("terms.csv", GLOSSARY)
     for component, text in [*((stage, flow(stage)) for stage in STAGES), *((writer, flow("", writer)) for writer in WRITERS)]:
-        name = re.sub(r"columns: (\[.*?]|\w+)|\b(terms|dir|save|source|target): [^,}]*|[{}:,]", "", component)
+        name = re.sub(r"columns: (\[.*?]|\w+)|\b(terms|dir|save|source|target): [^,{}]+|[{}:,]", "", component)
         yield " ".join(name.split())[:30].strip(), bench.write("stage.yaml", text)
 
 
