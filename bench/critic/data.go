@@ -16,7 +16,8 @@ const testPairs = 1000
 type pair struct{ source, target string }
 
 // readPairs holds out whole texts. No side of a test pair occurs in train, or in another test pair.
-func readPairs(folder string) (train, test []pair, err error) {
+// For tuning it holds out other texts, and leaves the test's unused.
+func readPairs(folder string, tuning bool) (train, test []pair, err error) {
 	var rows, texts, medical [][]string
 	for name, table := range map[string]*[][]string{"parallel.tsv.gz": &rows, "parallel-docs.tsv": &texts, "parallel-medical.tsv.gz": &medical} {
 		if *table, err = readTable(filepath.Join(folder, name)); err != nil {
@@ -29,13 +30,13 @@ func readPairs(folder string) (train, test []pair, err error) {
 	}
 	var heldOut []pair
 	for i, text := range texts[1:] {
-		if text[0] != "parallel" {
+		if text[0] != "parallel" || tuning && i%10 == 3 {
 			continue
 		}
 		first, _ := strconv.Atoi(text[3])
 		count, _ := strconv.Atoi(text[4])
 		for _, row := range rows[first-1:][:count] {
-			if i%10 == 3 {
+			if i%10 == 3 || tuning && i%10 == 7 {
 				heldOut = append(heldOut, pair{row[0], row[1]})
 			} else if !isMedical[row[0]] && !isMedical[row[1]] {
 				train, seen[row[0]], seen[row[1]] = append(train, pair{row[0], row[1]}), true, true

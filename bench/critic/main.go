@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"github.com/corpus/corpus/sspa"
 )
@@ -21,17 +22,18 @@ func main() {
 	data := flag.String("data", "../shared/data/bo", "the folder of parallel.tsv.gz, parallel-docs.tsv and parallel-medical.tsv.gz")
 	file := flag.String("critic", ".cache/critic.safetensors", "the critic's file, which is trained unless it exists")
 	prealign := flag.Bool("prealign", false, "measure prealignment against random swaps, and not the critic")
+	tuning := flag.Bool("tuning", false, "hold out other texts than the test's, to choose settings on")
 	flag.IntVar(&settings.Steps, "steps", settings.Steps, "training steps")
 	flag.Uint64Var(&settings.Seed, "seed", settings.Seed, "the training's seed")
 	flag.IntVar(&settings.Workers, "workers", runtime.GOMAXPROCS(0), "cores to use")
 	flag.Parse()
-	if err := run(*data, *file, settings, *prealign); err != nil {
+	if err := run(*data, *file, settings, *prealign, *tuning); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(data, file string, settings sspa.TrainOptions, prealign bool) error {
-	train, test, err := readPairs(data)
+func run(data, file string, settings sspa.TrainOptions, prealign, tuning bool) error {
+	train, test, err := readPairs(data, tuning)
 	if err != nil {
 		return err
 	}
@@ -78,6 +80,7 @@ func trainCritic(file string, pairs []pair, settings sspa.TrainOptions) error {
 			log.Printf("step %d: train loss %.3f, valid loss %.3f", p.Step, p.TrainLoss, p.ValidLoss)
 		}
 	}
+	defer func(started time.Time) { log.Printf("training took %.0f s", time.Since(started).Seconds()) }(time.Now())
 	var model bytes.Buffer
 	_, err := sspa.TrainCritic(context.Background(), &model, func(visit func(source, target []byte)) error {
 		for _, p := range pairs {
