@@ -259,16 +259,68 @@ func TestOnlyThePassOfAStageThatUsesAGPUAsksForOne(t *testing.T) {
 		if !setup.UsesGPU() {
 			return nil, errors.New("there is no GPU here")
 		}
-		return nil, nil
+		start := func() (pipeline.Process, error) {
+			return func(context.Context, *pipeline.Batch) error { return nil }, nil
+		}
+		return pipeline.Chain{pipeline.Map{Costly: true, Start: start}, pipeline.Map{Start: start}}, nil
 	}))
 	text := strings.Replace(copyText, "write:", "stages: [neural, dedup], write:", 1)
 	_ = folder.Fail(text, "no GPU here")
 	s := newScheduler(t, folder, strings.Replace(text, "read:", "slurm: {gpus: 1}, read:", 1))
 	s.runUntil("")
 	for _, step := range s.stored().Steps {
-		if step.GPU != strings.Contains(step.Name, "neural") {
+		if step.GPU != (step.Name == "neural") {
 			t.Errorf("step %q: %v", step.Name, step.GPU)
 		}
+	}
+}
+
+func TestAStageWithNoCostlyLinkStillGetsItsGPU(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	folder.Catalogue = append(folder.Catalogue, pipeline.NewStage(pipeline.Doc{Name: "neural"}, struct{}{},
+		func(_ struct{}, setup *pipeline.Setup) (pipeline.Stage, error) {
+			setup.UsesGPU()
+			link := pipeline.Map{Start: func() (pipeline.Process, error) {
+				return func(context.Context, *pipeline.Batch) error { return nil }, nil
+			}}
+			return pipeline.Chain{link, link}, nil
+		}))
+	s := newScheduler(t, folder, strings.Replace(copyText, "write:", "slurm: {gpus: 1}, stages: [neural], write:", 1))
+	s.runUntil("")
+	var asking []string
+	for _, step := range s.stored().Steps {
+		if step.GPU {
+			asking = append(asking, step.Name)
+		}
+	}
+	if !slices.Equal(asking, []string{"neural, write"}) {
+		t.Errorf("these steps ask for a GPU: %q", asking)
+	}
+}
+
+func TestOnlyTheReaderThatUsesAGPUAsksForOne(t *testing.T) {
+	folder := newFolder(t, map[string]string{"in.en": "moss\n"})
+	folder.Catalogue = append(folder.Catalogue, pipeline.NewReader(pipeline.Doc{Name: "neural"}, struct{}{},
+		func(_ struct{}, setup *pipeline.Setup) (pipeline.Reader, error) {
+			setup.UsesGPU()
+			setup.Add("en", pipeline.Text)
+			read := func(_ context.Context, rows *pipeline.Rows) error {
+				rows.Set(rows.Column("en", pipeline.Text), []byte("fern"))
+				return rows.End(1)
+			}
+			return pipeline.Reader{Parts: func(pipeline.Scan) ([]pipeline.Part, error) { return []pipeline.Part{{Read: read}}, nil }}, nil
+		}))
+	s := newScheduler(t, folder, "slurm: {gpus: 1}\nworkdir: work\n"+
+		"read: [text: {files: {en: in.en}}, neural, text: {files: {en: in.en}}]\nwrite: [text: {dir: out}]")
+	s.runUntil("")
+	var asks []bool
+	for _, step := range s.stored().Steps {
+		if step.Name == "read" {
+			asks = append(asks, step.GPU)
+		}
+	}
+	if got := folder.Read("out/train.en"); got != "moss\nfern\nmoss\n" || !slices.Equal(asks, []bool{false, true, false}) {
+		t.Errorf("the steps ask for %v, and the rows are %q", asks, got)
 	}
 }
 

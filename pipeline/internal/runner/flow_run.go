@@ -31,6 +31,8 @@ type FlowRun struct {
 	idsRead     int64
 	unsampled   []string // the splits that have been through no pass since they were read
 
+	withCostlyLink []*contract.Component
+
 	overlap    overlapGuard
 	disk       diskUse
 	rejects    []Outcome

@@ -17,6 +17,9 @@ func (r *FlowRun) addMap(ctx context.Context, op *flows.Operation, stage contrac
 		r.idSpace, err = op.ReserveIDs(stage.Adds, r.idSpace)
 		return err
 	}
+	if stage.Costly {
+		r.withCostlyLink = append(r.withCostlyLink, op.Owner)
+	}
 	shards, err := r.shardsFor(ctx, op, stage)
 	if err != nil {
 		return err

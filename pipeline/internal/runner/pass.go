@@ -52,14 +52,7 @@ func (r *FlowRun) pass(ctx context.Context, end ending) ([]passed, error) {
 	if end.name != "" {
 		names = append(names, end.name)
 	}
-	s := Step{
-		Name: strings.Join(names, ", "),
-		most: end.most,
-		Gpu: slices.ContainsFunc(
-			maps,
-			func(op *flows.Operation) bool { return op.Owner.UsesGPU && op.Owner.Spec.Kind == contract.KindStage },
-		),
-	}
+	s := Step{Name: strings.Join(names, ", "), most: end.most, Gpu: slices.ContainsFunc(maps, r.needsGPU)}
 	s.Merge = end.merge && !s.Gpu
 	shards := end.shards
 	if shards == nil {
@@ -109,6 +102,12 @@ func (r *FlowRun) pass(ctx context.Context, end ending) ([]passed, error) {
 		r.data = append(r.data, result.rows...)
 	}
 	return results, nil
+}
+
+// needsGPU leaves out the links beside a costly one, such as the cut of a model's scores, which are fused with other stages.
+func (r *FlowRun) needsGPU(op *flows.Operation) bool {
+	isCheap := !op.Stage.(contract.Map).Costly && slices.Contains(r.withCostlyLink, op.Owner)
+	return op.Owner.UsesGPU && op.Owner.Spec.Kind == contract.KindStage && !isCheap
 }
 
 func (r *FlowRun) passShard(

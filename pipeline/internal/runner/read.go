@@ -14,15 +14,12 @@ import (
 	"github.com/corpus/corpus/pipeline/internal/flows"
 )
 
-// read brings every reader's rows into the cache, gives them ids, and settles their columns.
-func (r *FlowRun) read(ctx context.Context) error {
-	s := Step{Name: "read"}
+// readSteps is one step, unless only some of the readers need a GPU. The tasks stay in the readers' order.
+func (r *FlowRun) readSteps() (steps []Step, err error) {
 	// A reader may be listed twice, to repeat its rows, and no two tasks of a step may share a key.
 	repeats := map[string]int{}
 	for _, reader := range r.Flow.Readers {
 		repeats[reader.Signature]++
-		s.Gpu = s.Gpu || reader.UsesGPU
-		s.closers = append(s.closers, reader.CloseReader)
 		parts, err := reader.Built.(contract.Reader).Parts(func(path config.Input) ([]int64, int64) {
 			if file := r.Scanned[path]; file != nil {
 				return file.Newlines, r.Sizes.Block
@@ -30,39 +27,47 @@ func (r *FlowRun) read(ctx context.Context) error {
 			return nil, 0
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
+		if len(steps) == 0 || steps[len(steps)-1].Gpu != reader.UsesGPU {
+			steps = append(steps, Step{Name: "read", Gpu: reader.UsesGPU})
+		}
+		s := &steps[len(steps)-1]
+		s.closers = append(s.closers, reader.CloseReader)
 		for i, part := range parts {
 			part.Source = r.File.Mirror().Name(r.unspool(part.Source))
 			r.sourceNames = append(r.sourceNames, part.Source)
-			s.Tasks = append(
-				s.Tasks,
-				Task{
-					Key: store.Key(
-						"read",
-						reader.Signature,
-						repeats[reader.Signature],
-						i,
-						r.Place.portable(part.Source),
-						part.Split,
-						r.Flow.MaxCell,
-						r.NoSamples,
-					),
-					owners: []*contract.Component{reader},
-					weight: 1,
-					costly: reader.UsesGPU || reader.Built.(contract.Reader).Close != nil,
-					Run:    func(ctx context.Context, a *Attempt) error { return r.readPart(ctx, a, reader, part) },
-				},
-			)
+			source := r.Place.portable(part.Source)
+			s.Tasks = append(s.Tasks, Task{
+				Key:    store.Key("read", reader.Signature, repeats[reader.Signature], i, source, part.Split, r.Flow.MaxCell, r.NoSamples),
+				owners: []*contract.Component{reader},
+				weight: 1,
+				costly: reader.UsesGPU || reader.Built.(contract.Reader).Close != nil,
+				Run:    func(ctx context.Context, a *Attempt) error { return r.readPart(ctx, a, reader, part) },
+			})
 		}
 	}
-	if len(s.Tasks) == 0 {
-		return errors.New("the readers found nothing to read")
+	if len(r.sourceNames) == 0 {
+		return nil, errors.New("the readers found nothing to read")
 	}
-	r.sourcesKey = store.Key(r.Place.portable(r.sourceNames...), r.NoSamples)
-	outcomes, err := r.execute(ctx, s)
+	return steps, nil
+}
+
+// read brings every reader's rows into the cache, gives them ids, and settles their columns.
+func (r *FlowRun) read(ctx context.Context) error {
+	steps, err := r.readSteps()
 	if err != nil {
 		return err
+	}
+	r.sourcesKey = store.Key(r.Place.portable(r.sourceNames...), r.NoSamples)
+	var tasks []Task
+	var outcomes []Outcome
+	for _, s := range steps {
+		done, err := r.execute(ctx, s)
+		if err != nil {
+			return err
+		}
+		tasks, outcomes = append(tasks, s.Tasks...), append(outcomes, done...)
 	}
 	var fields []batch.Field
 	for i, done := range outcomes {
@@ -71,8 +76,8 @@ func (r *FlowRun) read(ctx context.Context) error {
 			r.data = append(r.data, chunk)
 		}
 		r.idSpace += done.Stats[0].In
-		s.Tasks[i].owners[0].NoteColumns(done.Fields)
-		if reader := s.Tasks[i].owners[0]; reader.After.Incomplete {
+		tasks[i].owners[0].NoteColumns(done.Fields)
+		if reader := tasks[i].owners[0]; reader.After.Incomplete {
 			fields = flows.Unite(flows.Unite(fields, done.Fields), reader.After.Fields)
 		} else {
 			fields = flows.Unite(fields, reader.After.Fields)
