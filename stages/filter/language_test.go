@@ -49,6 +49,14 @@ func TestMovingTheCutOfAUsersLanguageModelScoresNothingAgain(t *testing.T) {
 	}
 }
 
+func TestLanguageReportsNoIntruderThatItHasNotSeen(t *testing.T) {
+	folder := flowtest.New(t, stages.Catalogue(), map[string]string{"in": "དེ་རིང་ཆར་པ་འབབ།\nཁོས་ཇ་བཏུངས།\n"})
+	record := folder.Run("read: [text: {files: {bo: in}}]\nstages: [language: {columns: bo}]\nwrite: [tsv: {dir: out}]")
+	if notes := record.Components[1].Notes; len(notes) != 1 || !strings.Contains(notes[0], "lacks the language") {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
 func TestLanguageSaysWhenAColumnIsMisnamed(t *testing.T) {
 	var rows string
 	for i := range 60 {

@@ -55,11 +55,12 @@ func (l *Language) Fit(sample [][]byte) (profile Profile) {
 	} else {
 		texts = slices.DeleteFunc(texts, func(r reading) bool { return !r.isKnown })
 	}
-	shares, total := l.shares(scorer, texts), 0.0
+	shares, counts := l.shares(scorer, texts)
+	total := 0.0
 	profile.Odds = make([]float64, len(shares))
 	for i, label := range l.rivals {
-		if shares[1+i] > profile.Share {
-			profile.Intruder, profile.Share = l.model.name(label), shares[1+i]
+		if seen := counts[1+i] / float64(max(len(texts), 1)); seen > profile.Share {
+			profile.Intruder, profile.Share = l.model.name(label), seen
 		}
 		profile.Odds[1+i] = min(max(shares[1+i]*oddsPerShare, leastOdds), mostOdds)
 		total += profile.Odds[1+i]
@@ -83,7 +84,8 @@ type reading struct {
 }
 
 // shares finds each language's share of the texts by expectation maximisation, and sets the texts' weights.
-func (l *Language) shares(scorer *Scorer, texts []reading) []float64 {
+// The shares are smoothed, and the counts are those of the texts alone.
+func (l *Language) shares(scorer *Scorer, texts []reading) (priors, counts []float64) {
 	const rounds, imaginedTexts, imaginedNoise = 8, 20, 0.1
 	chances := make([][]float32, len(texts))
 	for i, r := range texts {
@@ -96,7 +98,7 @@ func (l *Language) shares(scorer *Scorer, texts []reading) []float64 {
 	}
 	start := slices.Repeat([]float64{imaginedNoise / float64(max(len(l.rivals), 1))}, 1+len(l.rivals))
 	start[0] = 1 - imaginedNoise
-	priors, counts := slices.Clone(start), make([]float64, len(start))
+	priors, counts = slices.Clone(start), make([]float64, len(start))
 	for range rounds {
 		clear(counts)
 		for i := range texts {
@@ -112,7 +114,7 @@ func (l *Language) shares(scorer *Scorer, texts []reading) []float64 {
 			priors[j] = (count + float64(imaginedTexts*start[j])) / float64(len(texts)+imaginedTexts)
 		}
 	}
-	return priors
+	return priors, counts
 }
 
 // learn counts the n-grams of the texts that no known language explains better than the rest of the corpus does.
