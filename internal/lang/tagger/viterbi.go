@@ -46,26 +46,29 @@ func (v *viterbi) decode(scores tensor.Matrix, clause []Piece) []int {
 
 // advance sets next to the best score with which each label can be reached.
 func (v *viterbi) advance(next, previous []float32) {
-	leader := float32(impossible)
+	leader, lead := 0, previous[0]
 	for i, l := range v.labels {
-		if previous[i] > leader && l.place.closes() {
-			leader = previous[i]
+		if previous[i] > lead && l.place.closes() {
+			leader, lead = i, previous[i]
 		}
-		next[i] = impossible
 	}
+	// The leader goes first, so the others seldom win and their comparisons are easy to predict.
+	for j, transition := range v.transitions.Row(leader)[:len(next)] {
+		next[j] = lead + transition
+	}
+	transitions, stride := v.transitions.Data, v.transitions.Stride
 	for i, l := range v.labels {
-		from, to := 0, len(next)
-		if !l.place.closes() {
-			// Only this tag's middle and last can follow, and they lie side by side.
-			from = i + int(middle) - int(l.place)
-			to = from + 2
-		} else if previous[i] < leader-beam {
-			continue
-		}
-		reached, score := next[from:to], previous[i]
-		for j, transition := range v.transitions.Row(i)[from:to] {
-			if score+transition > reached[j] {
-				reached[j] = score + transition
+		switch score := previous[i]; {
+		case l.place == first:
+			// Only this tag's middle and last can follow its first and middle, and they lie side by side.
+			inner := previous[i+1]
+			next[i+1] = max(score+transitions[i*stride+i+1], inner+transitions[(i+1)*stride+i+1])
+			next[i+2] = max(score+transitions[i*stride+i+2], inner+transitions[(i+1)*stride+i+2])
+		case score >= lead-beam && l.place != middle && i != leader:
+			for j, transition := range transitions[i*stride:][:len(next)] {
+				if score+transition > next[j] {
+					next[j] = score + transition
+				}
 			}
 		}
 	}
