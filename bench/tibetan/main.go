@@ -1,5 +1,5 @@
 // Command tibetan measures the tagger and the referee on text that they have
-// not seen, and prints the tables of docs/results/tibetan.md. Run it from the
+// not seen, and prints the tables of docs/guides/tagger.md. Run it from the
 // repository's root. It trains every model afresh, which takes some minutes.
 package main
 
@@ -8,7 +8,6 @@ import (
 	"flag"
 	"log"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -37,7 +36,8 @@ func (w work) tenths(from, to int) []tagger.Sentence {
 }
 
 type evaluation struct {
-	data, python, words   string
+	data, python          string
+	withList              bool
 	epochs, refereeEpochs int
 	listed                []string
 }
@@ -47,7 +47,7 @@ func main() {
 	var e evaluation
 	flag.StringVar(&e.data, "data", "../shared/data/bo", "the folder with tagged.conllu.gz and wordlist.tsv.gz")
 	flag.StringVar(&e.python, "python", "", "a Python that has botok 1.1.7; without one, botok is left out")
-	flag.StringVar(&e.words, "words", "", "a word list to train with, as in corpus learn tibetan --words")
+	flag.BoolVar(&e.withList, "words", false, "also train on wordlist.tsv.gz, as with corpus learn tibetan --words")
 	flag.IntVar(&e.epochs, "epochs", tagger.DefaultEpochs, "the tagger's passes")
 	flag.IntVar(&e.refereeEpochs, "referee-epochs", referee.DefaultEpochs, "the referee's passes; 0 leaves it out")
 	flag.Parse()
@@ -61,15 +61,14 @@ func (e *evaluation) run() error {
 	if err != nil {
 		return err
 	}
-	if e.words != "" {
-		if e.listed, err = readWordList(e.words); err != nil {
+	if e.withList {
+		if e.listed, err = readWordList(e.wordList()); err != nil {
 			return err
 		}
 	}
 
 	folds := foldsOf(works)
 	var training errgroup.Group
-	training.SetLimit(runtime.GOMAXPROCS(0))
 	for _, f := range folds {
 		training.Go(func() error { return e.train(f) })
 	}
@@ -112,7 +111,7 @@ func foldsOf(works []work) []*fold {
 }
 
 func (e *evaluation) train(f *fold) error {
-	set, err := tagger.NewTrainingSet(f.train, withoutQuotes(e.listed, f.test))
+	set, err := tagger.NewTrainingSet(f.train, e.listed)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 
+	"github.com/corpus/corpus/internal/format/lines"
 	"github.com/corpus/corpus/internal/lang/tagger"
 	"github.com/corpus/corpus/tibetan"
 )
@@ -103,4 +104,12 @@ func locate(text, segmented []byte) (words []tagger.Word) {
 		}
 	}
 	return words
+}
+
+func readWordList(path string) ([]string, error) {
+	text, err := lines.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return tagger.ReadWordList(bytes.NewReader(text))
 }

@@ -44,7 +44,7 @@ func (e *evaluation) printSegmenters(across []*fold, within *fold) error {
 	return err
 }
 
-var confidences = [...]float64{referee.DefaultConfidence, 0.8, 0.9}
+var confidences = [...]float64{referee.DefaultConfidence, 0.9}
 
 // trials holds the referee's results at each of confidences.
 type trials [len(confidences)]referee.Trial

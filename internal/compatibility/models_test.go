@@ -45,17 +45,15 @@ func TestAStoredVocabulary(t *testing.T) {
 }
 
 func TestAStoredTagger(t *testing.T) {
-	const sentence = "རྒྱལ་པོས་བློན་པོ་ལ་གསེར་བྱིན་ནོ།\n"
-	for _, sample := range []string{"model=testdata/tagger-1.safetensors", "model=testdata/tagger-2.safetensors"} {
-		got, err := apply(t, "tibetan", sentence, "pos=true", sample)
-		wantText(t, got, err, "NOUN ADP:Agn NOUN ADP:All NOUN VERB PART PUNCT\n")
-		got, err = apply(t, "referee", sentence, sample)
-		wantText(t, got, err, "ok\n")
-	}
+	const sentence, sample = "རྒྱལ་པོས་བློན་པོ་ལ་གསེར་བྱིན་ནོ།\n", "model=testdata/tagger-1.safetensors"
+	got, err := apply(t, "tibetan", sentence, "pos=true", sample)
+	wantText(t, got, err, "NOUN ADP:Agn NOUN ADP:All NOUN VERB PART PUNCT\n")
+	got, err = apply(t, "referee", sentence, sample)
+	wantText(t, got, err, "ok\n")
 
 	path := newerWeights(t, "tagger-1.safetensors", "version")
 	for _, stage := range []string{"tibetan", "referee"} {
-		_, err := apply(t, stage, sentence, "model="+path)
+		_, err = apply(t, stage, sentence, "model="+path)
 		wantRefusal(t, err, path, stored.Tagger)
 	}
 }

@@ -33,7 +33,6 @@ func hintStage() pipeline.Spec {
 		Summary: "Writes the wanted translation beside words of the source, as `<t> Fieber <m> fever </t>`: from word links in train, " +
 			"and from a glossary. Later stages keep the three marks whole.",
 		Example: "{source: de, target: en}",
-		Version: 1,
 	}, hintOptions{Share: 0.3, PerRow: 3, alignerOptions: alignerOptions{Sample: defaultSample}}, hintOptions.build)
 }
 

@@ -24,7 +24,6 @@ func promptStage() pipeline.Spec {
 		Summary: "Words each source as a request to a chat model, which names the glossary's terms in it with their translations. " +
 			"The target need not be a column yet.",
 		Example: "{source: de, target: en, terms: terms.csv}",
-		Version: 1,
 	}, promptOptions{Into: "prompt"}, promptOptions.build)
 }
 

@@ -26,7 +26,6 @@ func checkTermsStage() pipeline.Spec {
 		Summary: "Flags or rejects the pairs whose source has a term and whose target lacks its translation. " +
 			"Any of a term's translations will do, inflected or inside a compound.",
 		Example: "{columns: [de, en], terms: glossary.csv, action: reject}",
-		Version: 1,
 	}, checkTermsOptions{Action: "flag"}, checkTermsOptions.build)
 }
 

@@ -37,7 +37,6 @@ func chatWriter() pipeline.Spec {
 		Summary: "Writes a dataset for fine-tuning a language model: each pair as a request and its answer, " +
 			"with a glossary's terms and the sentences that the context stage found.",
 		Example: "{dir: out/chat, source: de, target: en, layout: completion}",
-		Version: 1,
 	}, chatOptions{tableOptions: tableOptions{Format: "jsonl"}, sideOptions: afterDirections, Layout: "messages"}, chatOptions.build)
 }
 

@@ -33,7 +33,6 @@ func translateStage() pipeline.Spec {
 		Summary: "Translates a column, with a model in the worker or on an OpenAI-compatible server. A train row that gets no whole " +
 			"translation is rejected as `too_long`, `unfinished`, `empty` or `refused`, and any other gets a null.",
 		Example: "{source: en, target: de, model: google-t5/t5-small, beams: 4}",
-		Version: 1,
 	}, translateOptions{}, translateOptions.build)
 }
 

@@ -23,7 +23,6 @@ func refereeStage() pipeline.Spec {
 		Summary: "Judges the grammar of Tibetan sentences. A verdict is ok, or else particle_form, missing_case, wrong_case, " +
 			"missing_constituent or word_order, followed by the number and text of the syllable at fault.",
 		Example: "{columns: bo, action: filter}",
-		Version: 1,
 	}, refereeOptions{Action: "annotate", Confidence: referee.DefaultConfidence}, func(o refereeOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
 		setup.DependsOn(tagger.Signature())
 		model := referee.Builtin

@@ -29,7 +29,6 @@ func tibetanWordsStage() pipeline.Spec {
 		Name:    "tibetan",
 		Summary: "Segments Tibetan into words or syllables, each keeping its tsek, and can tag parts of speech and case.",
 		Example: "{columns: bo, pos: true}",
-		Version: 1,
 	}, tibetanWordsOptions{Unit: "words"}, func(o tibetanWordsOptions, setup *pipeline.Setup) (pipeline.Stage, error) {
 		segmenter, err := o.segmenter(setup)
 		if err != nil {

@@ -24,7 +24,7 @@ import (
 // fault with text unlike its treebank.
 const DefaultConfidence = 0.7
 
-// The network's scores. In training, the tagger's labels come before them.
+// The network's scores are the tagger's labels, then these.
 const (
 	particleColumn = structuralFaults
 	extraColumns   = structuralFaults + 1
@@ -61,10 +61,9 @@ func Load(file *safetensors.File) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if network.Shape.Features != base.Network().Shape.Features || network.Shape.Outputs < extraColumns {
+	if shape := base.Network().Shape; network.Shape.Features != shape.Features || network.Shape.Outputs != shape.Outputs+extraColumns {
 		return nil, errors.New("the referee does not fit the tagger")
 	}
-	network.KeepLastOutputs(extraColumns) // format version 1 kept the labels
 	return &Model{base, network}, nil
 }
 
@@ -145,11 +144,16 @@ func (r *Referee) examine(text []byte) {
 	r.wrongForms, r.suspect = r.wrongForms[:0], [structuralFaults]faultEvidence{}
 	for clauses := r.scan.Clauses; len(clauses) > 0; clauses = clauses[r.batch.Sequences():] {
 		r.encoder.Fill(&r.batch, text, clauses)
-		scores := r.pass.Forward(&r.batch)
+		scores := judgements(r.pass.Forward(&r.batch))
 		for i, clause := range clauses[:r.batch.Sequences()] {
 			r.examineClause(clause, scores.RowRange(r.batch.Bounds(i)))
 		}
 	}
+}
+
+// judgements returns the columns that follow the tagger's labels.
+func judgements(scores tensor.Matrix) tensor.Matrix {
+	return scores.ColRange(scores.Cols-extraColumns, scores.Cols)
 }
 
 func (r *Referee) examineClause(clause []tagger.Piece, scores tensor.Matrix) {

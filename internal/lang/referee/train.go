@@ -14,12 +14,9 @@ import (
 const DefaultEpochs = 20
 
 const (
-	faultyShare   = 0.75 // of the examples, with a structural fault
+	faultyShare   = 0.55 // of the examples, with a structural fault
 	misspeltShare = 0.3  // with a wrong particle form
 	labelWeight   = 0.1  // of tagging, in the loss
-	// soundScore is what no fault scores in training. Judge takes it as 0, which undoes the surplus of faults in the examples.
-	soundScore     = -0.8
-	batchSentences = 64
 )
 
 // Train learns a referee, starting from the tagger that the same training set gave.
@@ -34,9 +31,9 @@ func Train(ctx context.Context, set *tagger.TrainingSet, base *tagger.Model, epo
 	model := &Model{base, bilstm.New(shape, random)}
 	model.network.Inherit(base.Network())
 
-	trainer := bilstm.NewTrainer(model.network, bilstm.Training{Rate: 0.01, WeightDecay: 0.05, Dropout: 0.1}, random)
-	examples := faultBatch{TrainingBatch: set.NewTrainingBatch(tagger.Forgetting{Block: 0.25, Spelling: 0.03}, random), random: random}
-	for done, batch := range set.Batches(epochs, batchSentences, random) {
+	trainer := bilstm.NewTrainer(model.network, bilstm.Training{Rate: 0.01, WeightDecay: 0.05, Dropout: 0.2}, random)
+	examples := faultBatch{TrainingBatch: set.NewTrainingBatch(random), random: random}
+	for done, batch := range set.Batches(epochs, random) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -50,7 +47,6 @@ func Train(ctx context.Context, set *tagger.TrainingSet, base *tagger.Model, epo
 		trainer.Update(done)
 		progress(done)
 	}
-	model.network.KeepLastOutputs(extraColumns)
 	return model, nil
 }
 
@@ -105,7 +101,7 @@ func (b *faultBatch) add(origin int, sentence tagger.Sentence) {
 
 // loss returns the batch's loss, and replaces the scores with their gradient.
 func (b *faultBatch) loss(scores tensor.Matrix) float64 {
-	extra := scores.ColRange(scores.Cols-extraColumns, scores.Cols)
+	extra := judgements(scores)
 	return b.labelLoss(scores.ColRange(0, scores.Cols-extraColumns)) +
 		b.faultLoss(extra.ColRange(0, structuralFaults)) +
 		b.particleLoss(extra.ColRange(particleColumn, extraColumns))
@@ -121,11 +117,12 @@ func (b *faultBatch) labelLoss(scores tensor.Matrix) (loss float64) {
 	return loss * labelWeight
 }
 
-// faultLoss treats each clause as one choice: no fault, or one kind of fault at one piece.
+// faultLoss treats each clause as one choice: no fault, which scores 0, or one
+// kind of fault at one piece.
 func (b *faultBatch) faultLoss(scores tensor.Matrix) (loss float64) {
 	for i, fault := range b.faults {
 		clause := scores.RowRange(b.Bounds(i))
-		b.odds = append(b.odds[:0], soundScore)
+		b.odds = append(b.odds[:0], 0)
 		for row := range clause.Rows {
 			b.odds = append(b.odds, clause.Row(row)...)
 		}

@@ -70,7 +70,7 @@ func TestPlantingAlwaysChangesTheText(t *testing.T) {
 func TestLossGradientMatchesFiniteDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	set, _ := tagger.NewTrainingSet(tiny(t), nil)
-	d := faultBatch{TrainingBatch: set.NewTrainingBatch(tagger.Forgetting{}, random), random: random}
+	d := faultBatch{TrainingBatch: set.NewTrainingBatch(random), random: random}
 	for i, sentence := range set.Sentences[:4] {
 		d.add(i, sentence)
 	}

@@ -14,8 +14,8 @@ import (
 // maxFileSize is far above what any treebank gives, and spares reading all of a wrong file.
 const maxFileSize = 256 << 20
 
-// builtinFile holds the tagger and the referee. classical-tibetan-corpus.md and tesseract.md
-// in third_party have the credit, and the commands that rebuild it.
+// builtinFile holds the tagger and the referee. third_party/classical-tibetan-corpus.md
+// has the credit, and the command that rebuilds it.
 //
 //go:embed weights/tibetan.safetensors
 var builtinFile []byte

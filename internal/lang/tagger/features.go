@@ -26,26 +26,18 @@ const (
 	tagRows    = listedRows + lengthClasses*placeCount
 )
 
-// The rows for a word list's grades come after the spellings: one for each side of a gap, and then for each shape of a span.
-const (
-	listedSpanRows  = 2 * listingGrades
-	listingRowCount = listedSpanRows + lengthClasses*placeCount*listingGrades
-)
-
 // source answers for a lexicon, or for the part of it that training may see.
 type source interface {
 	fact(key) (fact, bool)
 	spellingRow(key) (int32, bool)
-	forgets(Piece) bool // all its spellings
 }
 
 // Encoder turns clauses into the network's input. It serves one goroutine.
 type Encoder struct {
-	source     source
-	listingRow int32 // as in lexicon
-	bags       [][]int32
-	keys       []key
-	spelling   []byte
+	source   source
+	bags     [][]int32
+	keys     []key
+	spelling []byte
 }
 
 // Fill resets batch to the first few clauses of text, one sequence for each. It
@@ -65,9 +57,6 @@ func (e *Encoder) encode(batch *bilstm.Batch, text []byte, clause []Piece) {
 	}
 	for i, piece := range clause {
 		e.bags[i] = append(e.bags[i][:0], kindRows+int32(piece.Kind))
-		if e.source.forgets(piece) {
-			continue
-		}
 		for _, spelling := range e.spellings(text, piece) {
 			if row, ok := e.source.spellingRow(spelling); ok {
 				e.bags[i] = append(e.bags[i], row)
@@ -125,10 +114,6 @@ func (e *Encoder) addGap(clause []Piece, i int) {
 		known, _ := e.source.fact(gap)
 		row := gapRows + 2*(int32(kind)*factClasses+known.class())
 		e.bags[i-1], e.bags[i] = append(e.bags[i-1], row), append(e.bags[i], row+1)
-		if known.listed > 0 && e.listingRow > 0 {
-			row = e.listingRow + 2*int32(known.listed)
-			e.bags[i-1], e.bags[i] = append(e.bags[i-1], row), append(e.bags[i], row+1)
-		}
 	}
 }
 
@@ -179,9 +164,7 @@ func (e *Encoder) addWords(clause []Piece, from int) {
 			if known.isWord() {
 				e.bags[i] = append(e.bags[i], wordRows+shape*gradeCount+int32(known.grade), tagRows+int32(known.tag)*placeCount+at)
 			}
-			if known.listed > 1 && e.listingRow > 0 {
-				e.bags[i] = append(e.bags[i], e.listingRow+listedSpanRows+shape*listingGrades+int32(known.listed))
-			} else if known.listed > 0 {
+			if known.listed {
 				e.bags[i] = append(e.bags[i], listedRows+shape)
 			}
 		}

@@ -20,7 +20,7 @@ const (
 type fact struct {
 	grade  uint8 // see gradeOf
 	tag    uint8 // a word's commonest
-	listed uint8 // see listingGrades
+	listed bool  // the word list has this word, or this gap inside a word
 }
 
 // gradeOf sums up that something held yes times out of total: that a span was a
@@ -45,24 +45,18 @@ func countTrue(conditions ...bool) (n uint8) {
 
 func (f fact) isWord() bool { return f.grade > countGrades }
 
-// class numbers the combinations of grade and whether the word list says anything.
-func (f fact) class() int32 { return 2*int32(f.grade) + int32(countTrue(f.listed > 0)) }
-
-func (f fact) suits(tags int) bool {
-	return f.grade < gradeCount && f.listed < listingGrades && int(f.tag) < tags
-}
-
-func (f fact) pack() uint16 { return uint16(f.grade) | uint16(f.listed)<<5 | uint16(f.tag)<<9 }
-
-func unpackFact(packed uint16) fact {
-	return fact{grade: uint8(packed & 31), listed: uint8(packed >> 5 & 15), tag: uint8(packed >> 9)}
-}
+// class numbers the combinations of grade and listed.
+func (f fact) class() int32 { return 2*int32(f.grade) + int32(countTrue(f.listed)) }
 
 // lexicon is all that a model knows of its treebank besides the weights.
 type lexicon struct {
-	*factTable
-	spellings  map[key]int32 // their rows in the embedding table, in the order of their keys
-	listingRow int32         // the first of the rows for a word list's grades, or 0 if the model has none
+	facts     map[key]fact
+	spellings map[key]int32 // their rows in the embedding table, in the order of their keys
+}
+
+func (l *lexicon) fact(k key) (fact, bool) {
+	f, ok := l.facts[k]
+	return f, ok
 }
 
 func (l *lexicon) spellingRow(k key) (int32, bool) {
@@ -70,28 +64,24 @@ func (l *lexicon) spellingRow(k key) (int32, bool) {
 	return row, ok
 }
 
-func (*lexicon) forgets(Piece) bool { return false }
-
 func firstSpellingRow(tags int) int32 { return tagRows + int32(tags)*placeCount }
 
-// rows returns the size of the embedding table.
-func (l *lexicon) rows(tags int) int32 {
-	if l.listingRow > 0 {
-		return l.listingRow + listingRowCount
-	}
-	return firstSpellingRow(tags) + int32(len(l.spellings))
-}
-
-const keySize = 8
+// A stored fact is its key, its class and its tag.
+const (
+	keySize  = 8
+	factSize = keySize + 2
+)
 
 func (l *lexicon) store(file *safetensors.File) {
-	var spellings []byte
+	var spellings, facts []byte
 	for _, k := range slices.Sorted(maps.Keys(l.spellings)) {
 		spellings = binary.LittleEndian.AppendUint64(spellings, uint64(k))
 	}
+	for _, k := range slices.Sorted(maps.Keys(l.facts)) {
+		facts = append(binary.LittleEndian.AppendUint64(facts, uint64(k)), byte(l.facts[k].class()), l.facts[k].tag)
+	}
 	file.PutBytes("lexicon.spellings", spellings)
-	file.PutBytes("lexicon.buckets", l.sizes())
-	file.PutBytes("lexicon.facts", l.records)
+	file.PutBytes("lexicon.facts", facts)
 }
 
 // loadLexicon reads a lexicon for a model with so many tags and embeddings.
@@ -100,35 +90,26 @@ func loadLexicon(file *safetensors.File, tags, rows int) (*lexicon, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts, err := loadFacts(file, tags)
+	facts, err := file.Bytes("lexicon.facts")
 	if err != nil {
 		return nil, err
 	}
+	mismatch := errors.New("the lexicon does not fit the network")
 	row := firstSpellingRow(tags)
-	others := rows - int(row) - len(spellings)/keySize
-	if facts == nil || len(spellings)%keySize != 0 || others != 0 && others != listingRowCount {
-		return nil, errors.New("the lexicon does not fit the network")
+	if len(spellings) != keySize*(rows-int(row)) || len(facts)%factSize != 0 {
+		return nil, mismatch
 	}
-	l := &lexicon{factTable: facts, spellings: make(map[key]int32, len(spellings)/keySize)}
+	l := &lexicon{make(map[key]fact, len(facts)/factSize), make(map[key]int32, len(spellings)/keySize)}
 	for record := range slices.Chunk(spellings, keySize) {
 		l.spellings[key(binary.LittleEndian.Uint64(record))] = row
 		row++
 	}
-	if others > 0 {
-		l.listingRow = row
+	for record := range slices.Chunk(facts, factSize) {
+		class, tag := record[keySize], record[keySize+1]
+		if class >= factClasses || int(tag) >= tags {
+			return nil, mismatch
+		}
+		l.facts[key(binary.LittleEndian.Uint64(record))] = fact{grade: class / 2, tag: tag, listed: class%2 == 1}
 	}
 	return l, nil
-}
-
-// loadFacts returns nil for facts that are malformed.
-func loadFacts(file *safetensors.File, tags int) (*factTable, error) {
-	records, err := file.Bytes("lexicon.facts")
-	if err != nil {
-		return nil, err
-	}
-	if file.Metadata["version"] == "1" {
-		return openFirstFactTable(records, tags), nil
-	}
-	sizes, err := file.Bytes("lexicon.buckets")
-	return openFactTable(sizes, records, tags), err
 }

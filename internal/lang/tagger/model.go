@@ -32,9 +32,7 @@ type Model struct {
 func (m *Model) Network() *bilstm.Network { return m.network }
 
 // NewEncoder returns an encoder that consults the model's lexicon.
-func (m *Model) NewEncoder() *Encoder {
-	return &Encoder{source: m.lexicon, listingRow: m.lexicon.listingRow}
-}
+func (m *Model) NewEncoder() *Encoder { return &Encoder{source: m.lexicon} }
 
 // File returns the model as a file, to which a referee can be added.
 func (m *Model) File() *safetensors.File {

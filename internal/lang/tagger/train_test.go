@@ -65,33 +65,23 @@ func TestTreebanksWithoutTseksOrSpaceMarksGiveTheSameModel(t *testing.T) {
 	}
 }
 
-func factOf(from source, word string) fact {
-	var scan Scan
-	scan.Read([]byte(word))
-	k := saltWord
-	for _, piece := range scan.Pieces {
-		k = k.then(piece.key)
-	}
-	f, _ := from.fact(k)
-	return f
-}
-
-func TestAListsPhrasesVouchForWhatTheirParticlesBound(t *testing.T) {
-	set, _ := NewTrainingSet(treebank(t, tiny(t)), []string{"གླང་ཆེན་གྱི་སྣ", "གླང་ཆེན་དང", "ཐ་ག་པའི་ཁྱིམ", "ཐ་ག་པ"})
-	for word, want := range map[string]uint8{"གླང་ཆེན": 4, "སྣ": 2, "ཁྱིམ": 2, "ཐ་ག་པ": 3, "གླང་ཆེན་དང": 1, "ཐ་ག": 0} {
-		if got := factOf(set.lexicon, word).listed; got != want {
-			t.Errorf("%s has the grade %d, want %d", word, got, want)
-		}
-	}
-}
-
 func TestTrainingHidesWhatOnlyItsOwnBlockKnows(t *testing.T) {
 	set, _ := NewTrainingSet(treebank(t, tiny(t)), []string{"ལོ་ཙཱ་བ"})
+	factOf := func(from source, word string) fact {
+		var scan Scan
+		scan.Read([]byte(word))
+		k := saltWord
+		for _, piece := range scan.Pieces {
+			k = k.then(piece.key)
+		}
+		f, _ := from.fact(k)
+		return f
+	}
 	examples := &TrainingBatch{set: set, hidden: 1 << set.blockOf(0)}
 	if !factOf(set.lexicon, "རྒྱལ་པོ").isWord() || factOf(examples, "རྒྱལ་པོ").isWord() {
 		t.Error("a word of the first sentence must be known to the model, and not to that sentence's batch")
 	}
-	if !factOf(examples, "ནམ་མཁའ").isWord() || factOf(examples, "ལོ་ཙཱ་བ").listed == 0 {
+	if !factOf(examples, "ནམ་མཁའ").isWord() || !factOf(examples, "ལོ་ཙཱ་བ").listed {
 		t.Error("other sentences' words and listed words must stay known")
 	}
 }
@@ -118,7 +108,7 @@ func TestWrongModelsAreRefusedWithTheCause(t *testing.T) {
 		"truncated":                     good[:len(good)-1],
 		"checksum":                      flipped,
 		"the weights of something else": edited("format", "pt"),
-		"format version 3":              edited("version", "3"),
+		"format version 2":              edited("version", "2"),
 		"no valid list of tags":         edited("tags", "[]"),
 		"do not fit the network":        edited("long_tags", "1"),
 		"has shape":                     edited("tagger.shape", `{"features":1,"width":1,"hidden":1,"layers":1,"outputs":1}`),

@@ -8,14 +8,14 @@ import (
 	"github.com/corpus/corpus/internal/nn/bilstm"
 )
 
-const fewSentences = 20
-
-// Forgetting holds the chances that an example is read without something, so that the network learns to do without it.
-type Forgetting struct {
-	Block    float64 // another block's facts
-	Syllable float64 // all the spellings of a syllable, whose stacks would otherwise give it away
-	Spelling float64 // one of them
-}
+const (
+	batchSentences = 32
+	fewSentences   = 20
+	// The chances that an example is read without another block's facts, and
+	// without one of its spellings.
+	blockDropout    = 0.25
+	spellingDropout = 0.1
+)
 
 // Example is a sentence of a treebank as the network sees it.
 type Example struct {
@@ -53,7 +53,6 @@ type TrainingBatch struct {
 	Labels []int // of each position: a column of the tagger's scores
 
 	set     *TrainingSet
-	forget  Forgetting
 	random  *rand.Rand
 	hidden  uint // a bit for each block that the lexicon must forget
 	encoder Encoder
@@ -61,9 +60,9 @@ type TrainingBatch struct {
 }
 
 // NewTrainingBatch returns an empty batch.
-func (set *TrainingSet) NewTrainingBatch(forget Forgetting, random *rand.Rand) *TrainingBatch {
-	b := &TrainingBatch{set: set, forget: forget, random: random}
-	b.encoder.source, b.encoder.listingRow = b, set.lexicon.listingRow
+func (set *TrainingSet) NewTrainingBatch(random *rand.Rand) *TrainingBatch {
+	b := &TrainingBatch{set: set, random: random}
+	b.encoder.source = b
 	return b
 }
 
@@ -96,7 +95,7 @@ func (b *TrainingBatch) Add(origin int, sentence Sentence) *Example {
 func (b *TrainingBatch) hide(origin int) {
 	b.hidden = 0
 	for block := range blockCount {
-		chance := b.forget.Block
+		chance := blockDropout
 		if block == b.set.blockOf(origin) {
 			chance = 1 - fewSentences/float64(fewSentences+len(b.set.Sentences))
 		}
@@ -124,13 +123,9 @@ func (b *TrainingBatch) fact(k key) (fact, bool) {
 	return t.fact(b.hidden), true
 }
 
-func (b *TrainingBatch) forgets(piece Piece) bool {
-	return piece.Kind != Joined && b.random.Float64() < b.forget.Syllable
-}
-
 // spellingRow withholds spellings at random, and rare ones most.
 func (b *TrainingBatch) spellingRow(k key) (int32, bool) {
-	if b.random.Float64() < b.forget.Spelling+1/float64(1+b.set.usage[k]) {
+	if b.random.Float64() < spellingDropout+1/float64(1+b.set.usage[k]) {
 		return 0, false
 	}
 	return b.set.lexicon.spellingRow(k)
@@ -139,7 +134,7 @@ func (b *TrainingBatch) spellingRow(k key) (int32, bool) {
 // Batches yields the numbers of the sentences in each training step, with the
 // share of the training that is done. A small treebank is read more often than
 // epochs, since the network needs some hundreds of steps whatever the size.
-func (set *TrainingSet) Batches(epochs, batchSentences int, random *rand.Rand) iter.Seq2[float64, []int] {
+func (set *TrainingSet) Batches(epochs int, random *rand.Rand) iter.Seq2[float64, []int] {
 	const minStepsPerEpoch = 25
 	return func(yield func(float64, []int) bool) {
 		perPass := (len(set.Sentences) + batchSentences - 1) / batchSentences

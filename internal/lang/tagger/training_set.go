@@ -36,7 +36,7 @@ type TrainingSet struct {
 type tally struct {
 	yes, total [blockCount]uint16
 	tag        uint8
-	listed     uint8
+	listed     bool
 }
 
 func (t *tally) count(block int, yes bool) {
@@ -68,18 +68,14 @@ func NewTrainingSet(sentences []Sentence, listed []string) (*TrainingSet, error)
 	set.countSpansAndGaps()
 	set.addListed(listed)
 
-	facts := make([]keyedFact, 0, len(set.tallies))
+	set.lexicon = &lexicon{facts: map[key]fact{}, spellings: map[key]int32{}}
 	for k, tally := range set.tallies {
-		facts = append(facts, keyedFact{k, tally.fact(0)})
+		set.lexicon.facts[k] = tally.fact(0)
 	}
-	set.lexicon = &lexicon{factTable: newFactTable(facts), spellings: map[key]int32{}}
 	for _, k := range slices.Sorted(maps.Keys(set.usage)) {
 		if set.usage[k] > 1 || len(set.usage) <= fewSpellings {
 			set.lexicon.spellings[k] = firstSpellingRow(len(set.tags)) + int32(len(set.lexicon.spellings))
 		}
-	}
-	if len(listed) > 0 {
-		set.lexicon.listingRow = set.lexicon.rows(len(set.tags))
 	}
 	return set, nil
 }
@@ -207,4 +203,21 @@ func (set *TrainingSet) countSpansAndGaps() {
 			}
 		}
 	})
+}
+
+func (set *TrainingSet) addListed(words []string) {
+	var scan Scan
+	for _, word := range words {
+		scan.Read([]byte(word))
+		if len(scan.Clauses) != 1 || len(scan.Clauses[0]) > maxWordPieces {
+			continue
+		}
+		pieces := scan.Clauses[0]
+		set.enter(pieces).listed = true
+		for i := range pieces {
+			if gap := gapKeys(pieces, i)[0]; gap != 0 {
+				set.tally(gap).listed = true
+			}
+		}
+	}
 }

@@ -58,17 +58,6 @@ func TestScoresDoNotDependOnTheBatch(t *testing.T) {
 	}
 }
 
-func TestKeptOutputsScoreAsBefore(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	network, batch := New(smallShape, random), batchOf([]int32{1, 2, 3})
-	tensor.FillUniform(network.bias.value.Data, 1, random)
-	want := network.NewPass().Forward(batch).Row(2)[1:]
-	network.KeepLastOutputs(2)
-	if got := network.NewPass().Forward(batch).Row(2); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestStoredAndInheritedNetworksScoreAlike(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	network, batch := New(smallShape, random), batchOf([]int32{1, 2, 3})

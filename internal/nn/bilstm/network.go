@@ -113,17 +113,6 @@ func (n *Network) Inherit(parent *Network) {
 	n.pack()
 }
 
-// KeepLastOutputs drops all but the last count scores, such as those that only training needed. The rest do not change.
-func (n *Network) KeepLastOutputs(count int) {
-	for _, w := range []*weight{&n.output, &n.bias} {
-		kept := tensor.New(w.value.Rows, count)
-		kept.CopyFrom(w.value.ColRange(n.Shape.Outputs-count, n.Shape.Outputs))
-		w.value = kept
-	}
-	n.Shape.Outputs = count
-	n.output.packed.Repack(n.output.value)
-}
-
 func (n *Network) pack() {
 	for _, s := range n.slots() {
 		if s.role == multiplied {

@@ -27,7 +27,7 @@ const (
 	// Critic is for the built-in critic's weights and checkpoints. The model worker reads the weights too.
 	Critic = 1
 	// Tagger is for the Tibetan tagger's and referee's weights.
-	Tagger = 2
+	Tagger = 1
 	// Aligner is for the word aligner's model.
 	Aligner = 1
 	// Classifier is for the pair classifier's model.
