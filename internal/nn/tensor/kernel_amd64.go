@@ -15,6 +15,11 @@ func hasWideVectors() bool { return cpu.X86.HasAVX512F && vectorised() }
 //go:noescape
 func wideTileVector(t *tile, panelStep int)
 
+// halfWideTileVector is wideTileVector for half as many panels, which is the width of an attention head.
+//
+//go:noescape
+func halfWideTileVector(t *tile, panelStep int)
+
 // tileVector computes t.rows rows against one panel.
 //
 //go:noescape

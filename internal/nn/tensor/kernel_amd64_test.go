@@ -32,8 +32,8 @@ func TestAVX512GivesTheBitsOfAVX2(t *testing.T) {
 	defer func() { cpu.X86.HasAVX512F = true }()
 	random := rand.New(rand.NewPCG(5, 6))
 	for rows := 1; rows <= 13; rows++ {
-		a, b, wide := randomOperand(random, rows, 300), randomOperand(random, 300, 150), randomMatrix(random, rows, 150)
-		narrow := View(rows, 150, slices.Clone(wide.Data))
+		a, b, wide := randomOperand(random, rows, 300), randomOperand(random, 300, 180), randomMatrix(random, rows, 180)
+		narrow := View(rows, 180, slices.Clone(wide.Data))
 		cpu.X86.HasAVX512F = true
 		MulAdd(wide, a, b)
 		cpu.X86.HasAVX512F = false

@@ -11,6 +11,7 @@ const noAssembly = "tensor: this build has no vector kernel"
 
 func tileVector(*tile)                                     { panic(noAssembly) }
 func wideTileVector(*tile, int)                            { panic(noAssembly) }
+func halfWideTileVector(*tile, int)                        { panic(noAssembly) }
 func rowVector(*tile, int)                                 { panic(noAssembly) }
 func expVector(_, _ []float32)                             { panic(noAssembly) }
 func sigmoidVector(_, _ []float32)                         { panic(noAssembly) }

@@ -80,12 +80,20 @@ func multiply(c, a Matrix, b *Packed, accumulate bool) {
 // multiplyBlock multiplies some rows of a by the rows of b from k onwards.
 func (t *tile) multiplyBlock(c, a []float32, b *Packed, k, rows int) {
 	left := 0
-	for ; hasWideVectors() && left+wideTile*tileCols <= b.Cols; left += wideTile * tileCols {
+	for hasWideVectors() && left+wideTile/2*tileCols <= b.Cols {
 		t.b = b.from(k, left)
-		for i := 0; i < rows; i += tileRows {
-			t.a, t.c, t.rows = a[i*t.aRow:], c[i*t.cRow+left:], min(tileRows, rows-i)
-			wideTileVector(t, b.panelStep)
+		panels := wideTile
+		if left+wideTile*tileCols > b.Cols {
+			panels /= 2
 		}
+		for i := 0; i < rows; i += tileRows {
+			if t.a, t.c, t.rows = a[i*t.aRow:], c[i*t.cRow+left:], min(tileRows, rows-i); panels == wideTile {
+				wideTileVector(t, b.panelStep)
+			} else {
+				halfWideTileVector(t, b.panelStep)
+			}
+		}
+		left += panels * tileCols
 	}
 	for ; rows == 1 && vectorised() && left+wideTile*tileCols <= b.Cols; left += wideTile * tileCols {
 		t.a, t.b, t.c = a, b.from(k, left), c[left:]

@@ -32,7 +32,7 @@ func TestProductsMatchTheDefinitionAndStayInTheirView(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		pick := func(sizes ...int) int { return sizes[random.IntN(len(sizes))] }
 		for range 300 {
-			rows, depth, cols := pick(0, 1, 1, 2, 3, 4, 5, 6, 7, 97), pick(0, 1, 9, 256, 300), pick(0, 1, 15, 16, 17, 64, 80, 150)
+			rows, depth, cols := pick(0, 1, 1, 2, 3, 4, 5, 6, 7, 97), pick(0, 1, 9, 256, 300), pick(0, 1, 15, 16, 17, 32, 64, 80, 100, 150)
 			a, b := randomOperand(random, rows, depth), randomOperand(random, depth, cols)
 			frame := randomMatrix(random, rows+2, cols+2)
 			before := View(frame.Rows, frame.Cols, slices.Clone(frame.Data))

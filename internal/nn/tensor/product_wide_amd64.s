@@ -6,11 +6,6 @@
 // Z0-Z23 hold the sums, four registers for a row and one for each panel. Z24-Z27
 // hold a row of the panels. Rows 0-2 of a are reached from SI and rows 3-5 from R8.
 
-#define LOAD(p, q, r, s) VMOVUPS (DX), p; VMOVUPS 64(DX), q; VMOVUPS 128(DX), r; VMOVUPS 192(DX), s; ADDQ R11, DX
-#define STORE(p, q, r, s) VMOVUPS p, (DI); VMOVUPS q, 64(DI); VMOVUPS r, 128(DI); VMOVUPS s, 192(DI); ADDQ R11, DI
-#define CLEAR(p, q, r, s) VPXORD p, p, p; VPXORD q, q, q; VPXORD r, r, r; VPXORD s, s, s
-#define FMA(a, p, q, r, s) VBROADCASTSS a, Z28; VFMADD231PS Z24, Z28, p; VFMADD231PS Z25, Z28, q; VFMADD231PS Z26, Z28, r; VFMADD231PS Z27, Z28, s
-
 #define EACH1(op) op(Z0, Z1, Z2, Z3)
 #define EACH2(op) EACH1(op); op(Z4, Z5, Z6, Z7)
 #define EACH3(op) EACH2(op); op(Z8, Z9, Z10, Z11)
@@ -31,10 +26,7 @@
 	JEQ     loop                    \
 	each(LOAD)                      \
 loop:                               \
-	VMOVUPS (BX), Z24               \
-	VMOVUPS (BX)(R12*1), Z25        \
-	VMOVUPS (BX)(R12*2), Z26        \
-	VMOVUPS (BX)(R13*1), Z27        \
+	PANELS                          \
 	fma                             \
 	ADDQ    R15, BX                 \
 	ADDQ    R10, SI                 \
@@ -45,48 +37,68 @@ loop:                               \
 	VZEROUPPER                      \
 	RET
 
+#define KERNEL \
+	MOVQ t+0(FP), AX          \
+	MOVQ panelStep+8(FP), R12 \
+	MOVQ tile_a(AX), SI       \
+	MOVQ tile_b(AX), BX       \
+	MOVQ tile_c(AX), DI       \
+	MOVQ tile_depth(AX), CX   \
+	MOVQ tile_aRow(AX), R9    \
+	MOVQ tile_aCol(AX), R10   \
+	MOVQ tile_cRow(AX), R11   \
+	MOVQ tile_bRow(AX), R15   \
+	SHLQ $2, R15              \
+	SHLQ $2, R9               \
+	SHLQ $2, R10              \
+	SHLQ $2, R11              \
+	SHLQ $2, R12              \
+	LEAQ (R12)(R12*2), R13    \
+	LEAQ (SI)(R9*2), R8       \
+	ADDQ R9, R8               \
+	MOVQ DI, DX               \
+	CMPQ tile_rows(AX), $5    \
+	JGT  six                  \
+	JEQ  five                 \
+	CMPQ tile_rows(AX), $3    \
+	JGT  four                 \
+	JEQ  three                \
+	CMPQ tile_rows(AX), $2    \
+	JEQ  two                  \
+	TILE(loop1, EACH1, FMA1)  \
+two:                          \
+	TILE(loop2, EACH2, FMA2)  \
+three:                        \
+	TILE(loop3, EACH3, FMA3)  \
+four:                         \
+	TILE(loop4, EACH4, FMA4)  \
+five:                         \
+	TILE(loop5, EACH5, FMA5)  \
+six:                          \
+	TILE(loop6, EACH6, FMA6)
+
+#define PANELS VMOVUPS (BX), Z24; VMOVUPS (BX)(R12*1), Z25; VMOVUPS (BX)(R12*2), Z26; VMOVUPS (BX)(R13*1), Z27
+#define LOAD(p, q, r, s) VMOVUPS (DX), p; VMOVUPS 64(DX), q; VMOVUPS 128(DX), r; VMOVUPS 192(DX), s; ADDQ R11, DX
+#define STORE(p, q, r, s) VMOVUPS p, (DI); VMOVUPS q, 64(DI); VMOVUPS r, 128(DI); VMOVUPS s, 192(DI); ADDQ R11, DI
+#define CLEAR(p, q, r, s) VPXORD p, p, p; VPXORD q, q, q; VPXORD r, r, r; VPXORD s, s, s
+#define FMA(a, p, q, r, s) VBROADCASTSS a, Z28; VFMADD231PS Z24, Z28, p; VFMADD231PS Z25, Z28, q; VFMADD231PS Z26, Z28, r; VFMADD231PS Z27, Z28, s
+
 // func wideTileVector(t *tile, panelStep int)
 TEXT ·wideTileVector(SB), NOSPLIT, $0-16
-	MOVQ t+0(FP), AX
-	MOVQ panelStep+8(FP), R12
-	MOVQ tile_a(AX), SI
-	MOVQ tile_b(AX), BX
-	MOVQ tile_c(AX), DI
-	MOVQ tile_depth(AX), CX
-	MOVQ tile_aRow(AX), R9
-	MOVQ tile_aCol(AX), R10
-	MOVQ tile_cRow(AX), R11
-	MOVQ tile_bRow(AX), R15
-	SHLQ $2, R15
-	SHLQ $2, R9
-	SHLQ $2, R10
-	SHLQ $2, R11
-	SHLQ $2, R12
-	LEAQ (R12)(R12*2), R13
-	LEAQ (SI)(R9*2), R8
-	ADDQ R9, R8
-	MOVQ DI, DX
-	CMPQ tile_rows(AX), $5
-	JGT  six
-	JEQ  five
-	CMPQ tile_rows(AX), $3
-	JGT  four
-	JEQ  three
-	CMPQ tile_rows(AX), $2
-	JEQ  two
-	TILE(loop1, EACH1, FMA1)
+	KERNEL
 
-two:
-	TILE(loop2, EACH2, FMA2)
+#undef PANELS
+#undef LOAD
+#undef STORE
+#undef CLEAR
+#undef FMA
 
-three:
-	TILE(loop3, EACH3, FMA3)
+#define PANELS VMOVUPS (BX), Z24; VMOVUPS (BX)(R12*1), Z25
+#define LOAD(p, q, r, s) VMOVUPS (DX), p; VMOVUPS 64(DX), q; ADDQ R11, DX
+#define STORE(p, q, r, s) VMOVUPS p, (DI); VMOVUPS q, 64(DI); ADDQ R11, DI
+#define CLEAR(p, q, r, s) VPXORD p, p, p; VPXORD q, q, q
+#define FMA(a, p, q, r, s) VBROADCASTSS a, Z28; VFMADD231PS Z24, Z28, p; VFMADD231PS Z25, Z28, q
 
-four:
-	TILE(loop4, EACH4, FMA4)
-
-five:
-	TILE(loop5, EACH5, FMA5)
-
-six:
-	TILE(loop6, EACH6, FMA6)
+// func halfWideTileVector(t *tile, panelStep int)
+TEXT ·halfWideTileVector(SB), NOSPLIT, $0-16
+	KERNEL
