@@ -43,7 +43,7 @@ type TrainOptions struct {
 
 // DefaultTrainOptions returns settings that suit a corpus of about 100,000 pairs.
 func DefaultTrainOptions() TrainOptions {
-	return TrainOptions{Steps: 2200, BatchTokens: 3200, Layers: 2, Dim: 128, Vocabulary: 4000, Seed: 1, Workers: 1}
+	return TrainOptions{Steps: 3000, BatchTokens: 3200, Layers: 2, Dim: 128, Vocabulary: 4000, Seed: 1, Workers: 1}
 }
 
 // TrainProgress is the state of a training. Losses are in nats for each target token.

@@ -30,7 +30,7 @@ stages:
   - decontaminate: {columns: [bo, en], against: [$out/data_splits/valid.jsonl, $out/data_splits/test.jsonl]}
 write:
   - parquet: {dir: $out/authentic}
-  # For real data, keep only the option file.
+  # For real data, drop the last three options and train for 3,000 steps.
   - critic: {file: $out/critic.safetensors, steps: $critic_steps, layers: 1, dim: 64, batch_tokens: 1000}
 ---
 # Add pairs whose terms are swapped towards the domain (Algorithm 1).
