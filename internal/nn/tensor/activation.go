@@ -27,10 +27,7 @@ func Softmax(scores []float32) float32 {
 	highest := highestOf(scores)
 	Shift(scores, -highest)
 	Exp(scores, scores)
-	var sum float32
-	for _, weight := range scores {
-		sum += weight
-	}
+	sum := SumFrom(0, scores)
 	Scale(scores, 1/sum)
 	return highest + float32(math.Log(float64(sum)))
 }
@@ -43,11 +40,7 @@ func SoftmaxRows(m Matrix) {
 	}
 	Exp(m.Data, m.Data)
 	for i := range m.Rows {
-		var sum float32
-		for _, weight := range m.Row(i) {
-			sum += weight
-		}
-		Scale(m.Row(i), 1/sum)
+		Scale(m.Row(i), 1/SumFrom(0, m.Row(i)))
 	}
 }
 

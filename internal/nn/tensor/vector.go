@@ -61,6 +61,14 @@ func MulElements(dst, a, b []float32) {
 	}
 }
 
+// SumFrom adds the values to a sum one by one, in order.
+func SumFrom(sum float32, values []float32) float32 {
+	for _, value := range values {
+		sum += value
+	}
+	return sum
+}
+
 // Dot returns the inner product of a and b.
 func Dot(a, b []float32) float32 {
 	sameLength(len(a), len(b))

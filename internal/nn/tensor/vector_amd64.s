@@ -6,6 +6,17 @@
 // Each loop has its index in AX and its length in CX.
 #define REPEAT ADDQ $8, AX; CMPQ AX, CX; JLT loop
 
+// IN_PLACE combines each value with the number in Y1.
+#define IN_PLACE(op) \
+	MOVQ    values_base+0(FP), DI \
+	MOVQ    values_len+8(FP), CX  \
+	XORQ    AX, AX                \
+loop:                             \
+	op      (DI)(AX*4), Y1, Y0    \
+	VMOVUPS Y0, (DI)(AX*4)        \
+	REPEAT                        \
+	VZEROUPPER
+
 // func addScaledVector(dst, src []float32, scale float32)
 TEXT ·addScaledVector(SB), NOSPLIT, $0-52
 	MOVQ         dst_base+0(FP), DI
@@ -24,30 +35,14 @@ loop:
 
 // func scaleVector(values []float32, scale float32)
 TEXT ·scaleVector(SB), NOSPLIT, $0-28
-	MOVQ         values_base+0(FP), DI
-	MOVQ         values_len+8(FP), CX
 	VBROADCASTSS scale+24(FP), Y1
-	XORQ         AX, AX
-
-loop:
-	VMULPS  (DI)(AX*4), Y1, Y0
-	VMOVUPS Y0, (DI)(AX*4)
-	REPEAT
-	VZEROUPPER
+	IN_PLACE(VMULPS)
 	RET
 
 // func shiftVector(values []float32, by float32)
 TEXT ·shiftVector(SB), NOSPLIT, $0-28
-	MOVQ         values_base+0(FP), DI
-	MOVQ         values_len+8(FP), CX
 	VBROADCASTSS by+24(FP), Y1
-	XORQ         AX, AX
-
-loop:
-	VADDPS  (DI)(AX*4), Y1, Y0
-	VMOVUPS Y0, (DI)(AX*4)
-	REPEAT
-	VZEROUPPER
+	IN_PLACE(VADDPS)
 	RET
 
 // func maxVector(values []float32) float32

@@ -82,16 +82,9 @@ func (b *block) addBias(row []float32, query int, bias []float32) {
 
 func addBiasGradient(dBias, dRow []float32, query int) {
 	left, near, right, at := byDistance(dRow, query)
-	dBias[0] = sumFrom(dBias[0], left)
+	dBias[0] = tensor.SumFrom(dBias[0], left)
 	tensor.Add(dBias[at:at+len(near)], near)
-	dBias[2*reach] = sumFrom(dBias[2*reach], right)
-}
-
-func sumFrom(sum float32, values []float32) float32 {
-	for _, value := range values {
-		sum += value
-	}
-	return sum
+	dBias[2*reach] = tensor.SumFrom(dBias[2*reach], right)
 }
 
 func (p *pass) attend(b *block, a *activations) {
