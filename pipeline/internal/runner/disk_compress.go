@@ -75,15 +75,21 @@ func (r *FlowRun) compressible(done *doneTask) (files []cachedFile) {
 }
 
 func (r *FlowRun) compressAhead(ctx context.Context) {
+	if r.Workers == 1 {
+		return
+	}
 	var files []cachedFile
 	for _, done := range r.disk.tasks {
+		if !done.kept {
+			continue
+		}
 		for _, file := range r.compressible(done) {
-			if done.kept && r.disk.ahead.begun[file.path()] == nil {
+			if r.disk.ahead.begun[file.path()] == nil {
 				files = append(files, file)
 			}
 		}
 	}
-	if len(files) > 0 && r.Workers > 1 {
+	if len(files) > 0 {
 		r.disk.ahead.begin(ctx, files)
 	}
 }
